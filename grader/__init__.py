@@ -1,0 +1,1 @@
+"""Notebook exercises on linear regression, and their autograder."""
