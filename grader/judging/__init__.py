@@ -1,0 +1,1 @@
+"""Verdicts from plain data. Nothing here runs a student's code."""
