@@ -1,0 +1,36 @@
+"""The `grader` command. Each module holds one command and imports what it needs only when it runs."""
+
+import sys
+
+import typer
+
+from grader.errors import UserError
+
+from . import grade
+
+# Rich's help formatting alone would take longer than the rest of `grader --help`.
+app = typer.Typer(
+    help="Notebook exercises on linear regression, and their autograder.",
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    add_completion=False,
+    no_args_is_help=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback()
+def _commands() -> None:
+    pass
+
+
+app.command()(grade.grade)
+
+
+def main(args: list[str] | None = None) -> None:
+    """Run one command and exit with its code."""
+    try:
+        app(args, prog_name="grader")
+    except UserError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
