@@ -1,0 +1,113 @@
+"""Linear regression: fits, inference, diagnostics, selection and validation. See docs/regression.md."""
+
+from grader.regression.collinearity import drop_collinear, vif
+from grader.regression.decomposition import rank
+from grader.regression.design import design_matrices, design_matrix, same_design
+from grader.regression.diagnostics import (
+    BreuschPagan,
+    JarqueBera,
+    breusch_pagan,
+    cooks_distance,
+    durbin_watson,
+    jarque_bera,
+    leverage,
+    studentised_residuals,
+)
+from grader.regression.fitting import coefficients, fit, fit_design, hat_matrix, predict
+from grader.regression.inference import (
+    FTest,
+    SumsOfSquares,
+    anova,
+    coefficient_table,
+    nested_f_test,
+    overall_f_test,
+    restriction_f_test,
+    sums_of_squares,
+)
+from grader.regression.inputs import Fit, RegressionError
+from grader.regression.intervals import bands, confidence_interval, prediction_interval
+from grader.regression.measures import (
+    adjusted_r_squared,
+    error_variance,
+    mae,
+    mse,
+    r_squared,
+    rmse,
+    rse,
+    rss,
+    tss,
+    variance_explained,
+)
+from grader.regression.plots import (
+    band_plot,
+    diagnostic_plots,
+    influence_plot,
+    input_residual_plot,
+    qq_plot,
+    residual_box_plot,
+    residual_density_plot,
+    residual_plot,
+)
+from grader.regression.polynomials import orthogonal_polynomial, poly, raw_polynomial
+from grader.regression.simple import Line, correlation, covariance, regression_line, standardise
+
+__all__ = [
+    "BreuschPagan",
+    "FTest",
+    "Fit",
+    "JarqueBera",
+    "Line",
+    "RegressionError",
+    "SumsOfSquares",
+    "adjusted_r_squared",
+    "anova",
+    "band_plot",
+    "bands",
+    "breusch_pagan",
+    "coefficient_table",
+    "coefficients",
+    "confidence_interval",
+    "cooks_distance",
+    "correlation",
+    "covariance",
+    "design_matrices",
+    "design_matrix",
+    "diagnostic_plots",
+    "drop_collinear",
+    "durbin_watson",
+    "error_variance",
+    "fit",
+    "fit_design",
+    "hat_matrix",
+    "influence_plot",
+    "input_residual_plot",
+    "jarque_bera",
+    "leverage",
+    "mae",
+    "mse",
+    "nested_f_test",
+    "orthogonal_polynomial",
+    "overall_f_test",
+    "poly",
+    "predict",
+    "prediction_interval",
+    "qq_plot",
+    "r_squared",
+    "rank",
+    "raw_polynomial",
+    "regression_line",
+    "residual_box_plot",
+    "residual_density_plot",
+    "residual_plot",
+    "restriction_f_test",
+    "rmse",
+    "rse",
+    "rss",
+    "same_design",
+    "standardise",
+    "studentised_residuals",
+    "sums_of_squares",
+    "tss",
+    "variance_explained",
+    "vif",
+]
