@@ -1,0 +1,129 @@
+"""Read plain data into values that can be compared. It comes from a student's process, so nothing is assumed."""
+
+import base64
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..answers.plan import Plain
+
+Numbers = NDArray[np.float64]
+Labels = tuple[str, ...] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Array:
+    """A number, text, vector or table. A text cell is NaN in `numbers`, and a number is None in `texts`."""
+
+    numbers: Numbers
+    texts: NDArray[np.object_] | None = None
+    rows: Labels = None
+    columns: Labels = None
+    type: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """A container of things that are not all single numbers."""
+
+    items: tuple["Value", ...]
+    labels: Labels = None
+    type: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A fitted model, or a formula, which has no fitted values."""
+
+    library: str
+    design: Array
+    response: Numbers | None
+    fitted: Numbers | None
+    formula: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """What one Axes holds: pairs of a mark and its rows, as `answers.figures` lists them."""
+
+    layers: tuple[tuple[str, Numbers], ...]
+    x_label: str = ""
+    y_label: str = ""
+    title: str = ""
+
+    def marks(self, *kinds: str) -> list[Numbers]:
+        return [rows for mark, rows in self.layers if mark in kinds]
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    panels: tuple[Drawing, ...]  # empty ones are left out
+
+
+@dataclass(frozen=True)
+class Other:
+    """Something that no exercise asks for."""
+
+    type: str
+
+
+Value = Array | Group | Model | Plot | Other
+NOTHING = Other("None")
+PLACEHOLDER = Other("...")
+
+
+def read(plain: Plain) -> Value:
+    try:
+        return _read(plain)
+    except (KeyError, TypeError, ValueError, AttributeError, RecursionError):
+        return Other("value that cannot be read")
+
+
+def _read(plain: Plain) -> Value:
+    match plain["kind"]:
+        case "nothing":
+            return NOTHING
+        case "placeholder":
+            return PLACEHOLDER
+        case "array":
+            return _array(plain)
+        case "group":
+            items = tuple(_read(item) for item in plain["items"])
+            return Group(items, _labels(plain["labels"], len(items)), _text(plain["type"]))
+        case "model":
+            design = _array(plain["design"])
+            rows, _ = design.numbers.shape
+            response, fitted = (plain[part] and _array(plain[part]).numbers for part in ("response", "fitted"))
+            response, fitted = (each if np.shape(each) == (rows,) else None for each in (response, fitted))
+            return Model(_text(plain["library"]), design, response, fitted, _text(plain.get("formula", "")))
+        case "plot":
+            return Plot(tuple(drawing for panel in plain["panels"] if (drawing := _drawing(panel)).layers))
+    return Other(_text(plain["type"]))
+
+
+def _array(plain: Plain) -> Array:
+    numbers = np.frombuffer(base64.b64decode(plain["numbers"]), "<f8").reshape(plain["shape"])
+    texts = None
+    if plain["texts"] is not None:
+        texts = np.array([each and _text(each) for each in plain["texts"]], dtype=object).reshape(numbers.shape)
+    rows, columns = (*numbers.shape, -1, -1)[:2]
+    return Array(numbers, texts, _labels(plain["rows"], rows), _labels(plain["columns"], columns), _text(plain["type"]))
+
+
+def _drawing(panel: Plain) -> Drawing:
+    layers = []
+    for layer in panel["layers"]:
+        rows = _array(layer["data"]).numbers.reshape(-1, 4 if layer["mark"] == "bars" else 2)
+        if len(rows := rows[np.isfinite(rows).all(axis=1)]):
+            layers.append((_text(layer["mark"]), rows))
+    return Drawing(tuple(layers), _text(panel["x_label"]), _text(panel["y_label"]), _text(panel["title"]))
+
+
+def _labels(names: Any, count: int) -> Labels:
+    return tuple(map(_text, names)) if names is not None and len(names) == count else None
+
+
+def _text(value: object) -> str:
+    return str(value)[:500].encode(errors="replace").decode()

@@ -1,0 +1,91 @@
+"""Which names a code cell binds, uses and checks, read from its text without running it."""
+
+import ast
+import functools
+import re
+import warnings
+from collections.abc import Iterator
+
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_MAGIC = re.compile(r"^([ \t]*)(?:%time[ \t]+|(?:[%!](?!=).*|[\w.]+\?+)$)", re.MULTILINE)
+_BINDING = re.compile(r"^(?:(?:def|class)\s+(\w+)|([\w, ]+?)\s*=(?!=))", re.MULTILINE)
+
+
+@functools.lru_cache(maxsize=2048)
+def parse(source: str) -> ast.Module | None:
+    """The cell's syntax tree, with IPython's magics passed over; None if it has a syntax error."""
+    without_magics = _MAGIC.sub(lambda match: match[1] if "%time " in match[0] else f"{match[1]}pass", source)
+    for text in (source, without_magics, f"if True:\n{without_magics}"):  # IPython lets a whole cell be indented
+        try:
+            with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
+                return ast.parse(text)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            continue
+    return None
+
+
+@functools.lru_cache(maxsize=2048)
+def bound_names(source: str) -> frozenset[str]:
+    """The global names that the cell binds, or was meant to bind if it has a syntax error."""
+    tree = parse(source)
+    if tree is None:
+        return frozenset(name for match in _BINDING.findall(source) for name in re.findall(r"\w+", " ".join(match)))
+    names: set[str] = set()
+    for node in top_level(tree):
+        match node:
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+                names.add(node.name)
+            case ast.Name(ctx=ast.Store()):
+                names.add(node.id)
+            case ast.alias():
+                names.add((node.asname or node.name).partition(".")[0])
+    return frozenset(names)
+
+
+@functools.lru_cache(maxsize=2048)
+def checked_names(source: str) -> frozenset[str] | None:
+    """The answers that the cell checks; None where `check()` checks them all."""
+    tree = parse(source) if "check" in source else None
+    names: set[str] = set()
+    for node in top_level(tree) if tree else ():
+        match node:
+            case ast.Call(func=ast.Name(id="check") | ast.Attribute(attr="check"), args=arguments):
+                arguments = [*arguments, *(keyword.value for keyword in node.keywords)]
+                if not arguments and isinstance(node.func, ast.Name):
+                    return None
+                names.update(each.id for each in arguments if isinstance(each, ast.Name))
+                names.update(str(each.value) for each in arguments if isinstance(each, ast.Constant))
+    return frozenset(names)
+
+
+def used_names(tree: ast.AST) -> set[str]:
+    """Every variable, attribute and imported name that the code mentions."""
+    names = set()
+    for node in ast.walk(tree):
+        match node:
+            case ast.Name(id=name, ctx=ast.Load()) | ast.Attribute(attr=name) | ast.alias(name=name):
+                names.add(name)
+    return names
+
+
+def assigned(source: str, name: str) -> list[ast.expr]:
+    """The expressions that the cell assigns to `name`, in order."""
+    tree = parse(source)
+    values = []
+    for node in top_level(tree) if tree else ():
+        if isinstance(node, ast.Assign | ast.AnnAssign) and node.value is not None:
+            targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+            if any(isinstance(each, ast.Name) and each.id == name for target in targets for each in ast.walk(target)):
+                values.append(node.value)
+    return values
+
+
+def top_level(tree: ast.AST) -> Iterator[ast.AST]:
+    """Every node in source order, without entering functions, classes or comprehensions."""
+    pending = [tree]
+    while pending:
+        node = pending.pop()
+        yield node
+        if not isinstance(node, _SCOPES + _COMPREHENSIONS):
+            pending.extend(reversed(list(ast.iter_child_nodes(node))))
