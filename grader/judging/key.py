@@ -7,7 +7,8 @@ from typing import Literal
 from ..answers.plan import Limits, Plain, Plan, Request
 from .verdict import Kind
 
-Form = Literal["value", "design", "columns", "model", "formula", "plot", "names"]
+Form = Literal["value", "design", "columns", "formula", "names"]
+"""Models and plots need no form: what the reference returns shows them to be so."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,7 @@ class Key:
     packages: tuple[str, ...] = ()
     public: bool = False
     stub_code: tuple[str, ...] = ()  # the handout's code cells
+    stub_text: tuple[str, ...] = ()  # and its Markdown cells
 
     @property
     def max_score(self) -> float:

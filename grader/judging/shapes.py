@@ -1,0 +1,85 @@
+"""Read a list, tuple, dict, column vector, Series or table as the array that it stands for."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from .labels import orders, same_labels
+from .values import Array, Group, Value
+
+
+def squeezed(array: Array) -> Array:
+    """Without axes of length one. A single row takes its labels from the columns."""
+    shape = array.numbers.shape
+    if 1 not in shape:
+        return array
+    kept = [labels for labels, size in zip((array.rows, array.columns), shape, strict=False) if size != 1]
+    rows, columns = (*kept, None, None)[:2] if len(shape) <= 2 else (None, None)
+    texts = None if array.texts is None else array.texts.squeeze()
+    return Array(array.numbers.squeeze(), texts, rows, columns, array.type)
+
+
+def readings(value: Value) -> list[Array]:
+    """The arrays that a value can fairly stand for, the plainest first."""
+    if isinstance(value, Group):
+        arrays = _stacked(value)
+    else:
+        arrays = [squeezed(value)] if isinstance(value, Array) else []
+    return arrays + [series for array in arrays if (series := _labelled_by_first_column(array))]
+
+
+def lined_up(expected: Array, actual: Value) -> Iterator[Array]:
+    """Each reading of `actual` that has the shape of `expected`, with its elements in the same order."""
+    shape = expected.numbers.shape
+    for array in readings(actual):
+        turned = same_labels(expected.columns, array.rows) or same_labels(expected.rows, array.columns)
+        if turned and len(shape) == 2 and not same_labels(expected.columns, array.columns):
+            array = transposed(array)
+        if array.numbers.shape != shape:
+            continue
+        if len(shape) not in (1, 2):
+            yield array
+            continue
+        for rows in orders(expected.rows, array.rows, shape[0]):
+            for columns in orders(expected.columns, array.columns, shape[1]) if len(shape) == 2 else [None]:
+                picked = np.ix_(rows) if columns is None else np.ix_(rows, columns)
+                texts = None if array.texts is None else array.texts[picked]
+                yield replace(expected, numbers=array.numbers[picked], texts=texts)
+
+
+def transposed(array: Array) -> Array:
+    texts = None if array.texts is None else array.texts.T
+    return Array(array.numbers.T, texts, array.columns, array.rows, array.type)
+
+
+def _stacked(group: Group) -> list[Array]:
+    if len(group.items) == 1:
+        return readings(group.items[0])
+    parts = [next(iter(readings(item)), None) for item in group.items]
+    first = parts[0] if parts else None
+    if first is None or first.numbers.ndim > 1:
+        return []
+    rows = [part and next(lined_up(first, part), None) for part in parts]
+    if not all(rows):
+        return []
+    numbers = np.array([row.numbers for row in rows if row])
+    texts = None
+    if any(row and row.texts is not None for row in rows):
+        blank = np.full(first.numbers.shape, None)
+        texts = np.array([(blank if row.texts is None else row.texts).tolist() for row in rows if row], dtype=object)
+    array = Array(numbers, texts, group.labels, first.rows, group.type)
+    # A list of lists is a list of rows. A tuple or a dict may as well hold the columns.
+    return [array] if numbers.ndim < 2 or group.type == "list" else [array, transposed(array)]
+
+
+def _labelled_by_first_column(array: Array) -> Array | None:
+    """A table with one column of names, as `reset_index` makes it, without that column."""
+    if array.texts is None or array.numbers.ndim != 2:
+        return None
+    is_text = np.not_equal(array.texts, None)  # type: ignore[call-overload]
+    names = is_text.all(axis=0)
+    if names.sum() != 1 or is_text[:, ~names].any():
+        return None
+    columns = array.columns and tuple(label for label, drop in zip(array.columns, names, strict=True) if not drop)
+    return squeezed(Array(array.numbers[:, ~names], None, tuple(array.texts[:, names].ravel()), columns, array.type))
