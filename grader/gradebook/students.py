@@ -1,0 +1,84 @@
+"""Who is in the class, and which of them the instructor means."""
+
+import json
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Any
+
+from grader.errors import UserError
+from grader.submissions.submission import Student
+
+from .book import Register
+from .stored import dump
+
+
+def students(register: Register) -> list[Student]:
+    return sorted(map(student_from, register.select("students")), key=lambda student: student.id)
+
+
+def student_from(row: Any) -> Student:
+    return Student(row["student"], row["name"], json.loads(row["aliases"]))
+
+
+def enrol(register: Register, student: Student) -> None:
+    """Add a student, or add to what is known of them."""
+    row = register.one("students", student=student.id)
+    if row is None:
+        register.put("students", student=student.id, name=student.name, aliases=dump(student.aliases))
+        return
+    known = student_from(row)
+    name = student.name if student.name not in ("", student.id) else known.name
+    aliases = {**known.aliases, **student.aliases}
+    if (name, aliases) != (known.name, known.aliases):
+        register.update("students", {"student": student.id}, name=name, aliases=dump(aliases))
+
+
+def forget(register: Register, student: str) -> None:
+    """Delete all that is held on one student for this assignment."""
+    with register.transaction():
+        for table in ("students", "attempts", "runs", "results", "verdicts", "marks", "overrides", "history"):
+            register.delete(table, student=student)
+        register.delete("extensions", who=student)
+        register.rows(
+            """DELETE FROM files WHERE digest NOT IN (
+                SELECT notebook FROM attempts WHERE notebook IS NOT NULL
+                UNION SELECT value FROM attempts, json_each(attempts.files))"""
+        )
+
+
+class Directory:
+    """Finds students by id, by any alias or by name, in whichever letter case."""
+
+    def __init__(self, members: Iterable[Student]) -> None:
+        self._ids: set[str] = set()
+        self._folded: dict[str, set[str]] = defaultdict(set)
+        for student in members:
+            self._ids.add(student.id)
+            for label in filter(None, (student.id, student.name, *student.aliases.values())):
+                self._folded[_fold(label)].add(student.id)
+
+    def find(self, who: str) -> list[str]:
+        return [who] if who in self._ids else sorted(self._folded.get(_fold(who), ()))
+
+    def identify(self, who: str) -> str | None:
+        """The student's id, or None for a stranger."""
+        found = self.find(who)
+        if len(found) > 1:
+            raise UserError(f"'{who}' could be {' or '.join(found)}; give one of these ids.")
+        return found[0] if found else None
+
+    def require(self, who: str) -> str:
+        if (found := self.identify(who)) is None:
+            advice = self.suggestion(who) or "give an id from grades.csv, or grade with --roster to add absentees."
+            raise UserError(f"No student '{who}' is in the gradebook for this assignment; {advice}")
+        return found
+
+    def suggestion(self, who: str) -> str:
+        close = get_close_matches(_fold(who), self._folded, n=1, cutoff=0.7)
+        return f"did you mean {min(self._folded[close[0]])}?" if close else ""
+
+
+def _fold(label: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", label).casefold().split())
