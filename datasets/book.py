@@ -48,7 +48,7 @@ def simulated_advertising(rng: Generator, n: int = 200) -> pd.DataFrame:
     """Simulated markets, not the book's: sales follow its fit of TV × radio, and newspaper has no effect."""
     tv, radio = rng.uniform(0, 300, n), rng.uniform(0, 50, n)
     # A skewed budget of its own plus a share of radio's: at most 115, and correlated 0.35 with radio.
-    newspaper = 0.45 * radio + 92.5 * rng.beta(0.9, 2.9, n)
+    newspaper = 0.465 * radio + 91.7 * rng.beta(0.9, 2.9, n)
     sales = 6.7502 + 0.01910 * tv + 0.02886 * radio + 0.001086 * tv * radio + 0.9435 * rng.normal(size=n)
     return pd.DataFrame(dict(zip(ADVERTISING_COLUMNS, (tv, radio, newspaper, sales), strict=True))).round(1)
 

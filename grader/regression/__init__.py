@@ -24,6 +24,7 @@ from grader.regression.inference import (
     restriction_f_test,
     sums_of_squares,
 )
+from grader.regression.information import Criteria, criteria
 from grader.regression.inputs import Fit, RegressionError
 from grader.regression.intervals import bands, confidence_interval, prediction_interval
 from grader.regression.measures import (
@@ -49,20 +50,27 @@ from grader.regression.plots import (
     residual_plot,
 )
 from grader.regression.polynomials import orthogonal_polynomial, poly, raw_polynomial
+from grader.regression.selection import Selection, Step, best_subsets, stepwise
 from grader.regression.simple import Line, correlation, covariance, regression_line, standardise
+from grader.regression.validation import Split, cross_validate, formula_pipeline, holdout_rmse, split
 
 __all__ = [
     "BreuschPagan",
+    "Criteria",
     "FTest",
     "Fit",
     "JarqueBera",
     "Line",
     "RegressionError",
+    "Selection",
+    "Split",
+    "Step",
     "SumsOfSquares",
     "adjusted_r_squared",
     "anova",
     "band_plot",
     "bands",
+    "best_subsets",
     "breusch_pagan",
     "coefficient_table",
     "coefficients",
@@ -70,6 +78,8 @@ __all__ = [
     "cooks_distance",
     "correlation",
     "covariance",
+    "criteria",
+    "cross_validate",
     "design_matrices",
     "design_matrix",
     "diagnostic_plots",
@@ -78,7 +88,9 @@ __all__ = [
     "error_variance",
     "fit",
     "fit_design",
+    "formula_pipeline",
     "hat_matrix",
+    "holdout_rmse",
     "influence_plot",
     "input_residual_plot",
     "jarque_bera",
@@ -104,7 +116,9 @@ __all__ = [
     "rse",
     "rss",
     "same_design",
+    "split",
     "standardise",
+    "stepwise",
     "studentised_residuals",
     "sums_of_squares",
     "tss",

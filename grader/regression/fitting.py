@@ -19,13 +19,15 @@ def coefficients(X: ArrayLike, y: ArrayLike) -> Array:
 
 def fit(formula: str, data: pd.DataFrame) -> Fit:
     """statsmodels' OLS results for a formula."""
+    import statsmodels
+
     y, X = design_matrices(formula, data)
     results = fit_design(X, y)
     # What `OLS.from_formula` records, so that `predict` and `anova_lm` know the terms. The attribute is `design_info`
     # before statsmodels 0.15 and `model_spec` from then on.
     model = results.model
     model.formula = model.data.formula = formula
-    model.data.design_info = model.data.model_spec = X.design_info
+    setattr(model.data, "design_info" if statsmodels.__version__.startswith("0.14") else "model_spec", X.design_info)
     model.data.frame = data
     return results
 

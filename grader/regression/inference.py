@@ -101,7 +101,7 @@ def restriction_f_test(fit: Fit, restrictions: str | ArrayLike, values: ArrayLik
         )
     spread = np.linalg.qr((weights @ factors_of(fit).r_inverse).T, mode="r")
     distance = np.linalg.solve(np.transpose(spread), weights @ np.asarray(fit.params) - targets)
-    return f_test(distance @ distance, len(weights), fit.ssr, fit.df_resid)
+    return f_test(float(distance @ distance), len(weights), fit.ssr, fit.df_resid)
 
 
 def f_test(gain: float, df: float, rss: float, df_residual: float) -> FTest:
