@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from grader.notebooks import MAX_BYTES
+
 
 @dataclass(frozen=True)
 class Contents:
@@ -53,3 +55,15 @@ class Intake:
     earlier: tuple[Submission, ...] = ()
     missing: tuple[Student, ...] = ()
     skipped: tuple[Skipped, ...] = ()
+    unmatched: tuple[Student, ...] = ()  # handed in and graded, but not found on the roster
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """Limits on what is read. Sizes are in bytes."""
+
+    notebook: int = MAX_BYTES
+    files: int = 50 * 2**20  # one student's accompanying files together
+    file_count: int = 500
+    archive: int = 200 * 2**20  # a student's own zip, packed
+    entries: int = 200_000  # the files in one folder or zip

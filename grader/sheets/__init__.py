@@ -1,0 +1,7 @@
+"""Users' tables and dates, as they are really saved and typed."""
+
+from grader.sheets.moments import parse_moment
+from grader.sheets.reading import Sheet, fold, read_sheet
+from grader.sheets.writing import Value, save, write_filled, write_table
+
+__all__ = ["Sheet", "Value", "fold", "parse_moment", "read_sheet", "save", "write_filled", "write_table"]
