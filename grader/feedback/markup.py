@@ -19,7 +19,7 @@ _BACKTICKS = re.compile(r"`([^`\n]+)`")
 
 def prose(text: str) -> Markup:
     """Escaped text, with its `backticks` as code."""
-    return Markup(_BACKTICKS.sub(r"<code>\1</code>", escape(text)))
+    return Markup(_BACKTICKS.sub(r"<code>\1</code>", str(escape(text))))
 
 
 def highlighted(code: str) -> Markup:
