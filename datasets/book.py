@@ -69,7 +69,7 @@ def read_advertising(path: Path) -> pd.DataFrame:
 
 
 def _read_budgets(path: Path, lines: list[str], start: int, separator: str, columns: list[int]) -> pd.DataFrame:
-    width, rows = len(lines[start - 1].rstrip(separator).split(separator)), []
+    width, rows = len(lines[start - 1].split(separator)), []
     for number, line in enumerate(lines[start:], start + 1):
         cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
         if not any(cells):

@@ -56,6 +56,7 @@ def test_advertising_is_simulated_until_a_file_is_dropped_in(dropped_in):
         '"","TV","Radio","Newspaper","Sales"\n"1",1.5,2,3,4\n',
         "\ufeffsales,tv,radio,newspaper\r\n4,1.5,2,3\r\n",
         "Budgets\n\nTV; radio; newspaper; sales\n1,5;2;3;4\n;;;\n",
+        "sales,newspaper,radio,TV,\n4,3,2,1.5,1\n",
     ],
 )
 def test_advertising_is_read_however_it_was_saved(dropped_in, text):
