@@ -6,7 +6,7 @@ import typer
 
 from grader.errors import UserError
 
-from . import grade
+from . import export, grade
 
 # Rich's help formatting alone would take longer than the rest of `grader --help`.
 app = typer.Typer(
@@ -25,6 +25,7 @@ def _commands() -> None:
 
 
 app.command()(grade.grade)
+app.command()(export.export)
 
 
 def main(args: list[str] | None = None) -> None:

@@ -37,7 +37,7 @@ class Sheet:
     path: Path
     rows: tuple[tuple[str, ...], ...]
     header_row: int
-    style: Style = Style()  # noqa: RUF009  (frozen)
+    style: Style = Style()
     tab: str | None = None  # the worksheet's name, in a workbook
 
     @property
@@ -138,7 +138,7 @@ def _workbook(path: Path, data: bytes, wanted: set[str]) -> Sheet:
                 raise _too_large(path)
         with warnings.catch_warnings(action="ignore"):
             for tab in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-                tab.reset_dimensions()  # type: ignore[attr-defined]  # some programs store a wrong size
+                tab.reset_dimensions()  # some programs store a wrong size
                 if tab.sheet_state == "visible":
                     tabs[tab.title] = _bounded(path, (tuple(map(_shown, row)) for row in tab.iter_rows()))
     except UserError:

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from grader.errors import UserError
 from grader.sheets.reading import Sheet, Style
@@ -74,7 +74,7 @@ def _guarded(value: Value) -> str:
 def _text_bytes(rows: Iterable[Sequence[Value]], style: Style) -> bytes:
     text = io.StringIO()
     text.write("\ufeff" * style.bom)
-    quoting = csv.QUOTE_ALL if style.quote_all else csv.QUOTE_MINIMAL
+    quoting: Literal[0, 1] = csv.QUOTE_ALL if style.quote_all else csv.QUOTE_MINIMAL
     csv.writer(text, delimiter=style.delimiter, lineterminator=style.newline, quoting=quoting).writerows(rows)
     return text.getvalue().encode(style.encoding, "replace")
 

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from grader.submissions.files import NOTEBOOK_SUFFIX, is_clutter
-from grader.submissions.submission import Sizes, Skipped
+from grader.submissions.submission import DEFAULT_SIZES, Sizes, Skipped
 
 CLUTTER = "hidden, outside its folder, or left by an editor or the system"
 _DOCUMENTS = {".pdf", ".html", ".htm", ".doc", ".docx", ".pptx"}
 
 
 def pick_accompanying(
-    listing: Mapping[str, int], notebook: str, assignment: str, sizes: Sizes = Sizes()
+    listing: Mapping[str, int], notebook: str, assignment: str, sizes: Sizes = DEFAULT_SIZES
 ) -> tuple[dict[str, str], list[Skipped]]:
     """Choose from one student's regular files, given as POSIX path to size. `notebook` is a path of the same kind.
 

@@ -1,11 +1,10 @@
 """Choose which of one student's notebooks is the work, or say that it cannot be told."""
 
 import ast
-import re
-import warnings
 from collections.abc import Collection, Sequence
 
 from grader.notebooks import Unreadable, read_notebook
+from grader.notebooks.names import parse, top_level
 from grader.sheets import fold
 from grader.submissions.files import File, Reader
 
@@ -56,15 +55,10 @@ def choose_notebook(notebooks: Sequence[File], assignment: str, answer_names: Co
 def _answered(code: str, names: Collection[str]) -> set[str]:
     """The exercises that a cell binds to something other than a stub."""
     mentioned = {name for name in names if name in code}
-    if not mentioned or len(code) > _LONGEST_PARSED:
-        return mentioned
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(re.sub(r"(?m)^[%!].*", "", code))
-    except (SyntaxError, RecursionError, MemoryError):
+    if not mentioned or len(code) > _LONGEST_PARSED or (tree := parse(code)) is None:
         return mentioned
     bound = set()
-    for node in ast.walk(tree):
+    for node in top_level(tree):
         if isinstance(node, ast.FunctionDef) and not all(map(_is_placeholder, node.body)):
             bound.add(node.name)
         elif isinstance(node, ast.Assign | ast.AnnAssign) and not _is_blank(node.value):

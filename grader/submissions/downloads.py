@@ -53,6 +53,12 @@ def recognise_download(files: list[File], assignment: str) -> Layout | None:
     return None
 
 
+def is_title(name: str, assignment: str) -> bool:
+    """Whether a file's name speaks of the work and not of a person."""
+    titles = f"hw|homework|lab|assignment|ps|pset|project|notebook|{fold(assignment)}"
+    return bool(re.fullmatch(rf"(copyof)?({titles})\d*(copy|final)?\d*", fold(name)))
+
+
 def _own(file: File, match: re.Match[str]) -> File:
     """The file without the prefix that the LMS gave it."""
     inner = file.path.parts[1:]
@@ -107,12 +113,11 @@ def _is_canvas(named: Named, assignment: str) -> bool:
     """Names like hw_1_2026_ada.ipynb fit the pattern too, and reading them as Canvas would merge students."""
     people = [match for _, match in named if match["id"]]
     uploads = [(match["id"], match["upload"]) for file, match in named if match["id"] and file.is_notebook]
-    title = re.compile(rf"(hw|homework|lab|assignment|ps|pset|project|{fold(assignment)})\d*")
     dated = [match for match in people if re.fullmatch(r"20\d\d_\d\d?", f"{match['id']}_{match['upload']}")]
     return (
         len({match["id"] for match in people}) == len({(match["id"], match["name"]) for match in people})
         and len(uploads) == len(set(uploads))
-        and not (people and all(title.fullmatch(fold(match["name"])) for match in people))
+        and not (people and all(is_title(match["name"], assignment) for match in people))
         and not (people and len(dated) == len(people))
     )
 
@@ -122,7 +127,7 @@ def _blackboard(named: Named) -> Layout:
     receipts = [(file, match) for file, match in named if not match["file"]]
     students = {match["head"]: found for file, match in receipts if (found := _on_receipt(file, match["head"]))}
     titles = [head.removesuffix(student.id) for head, student in students.items()]
-    shared = os.path.commonprefix(titles or [match["head"] for _, match in named])
+    shared = os.path.commonprefix(titles or [match["head"] for _, match in named])  # noqa: RUF071  (not paths)
     title = shared[: shared.rfind("_") + 1]
     groups: dict[tuple[str, str], Named] = defaultdict(list)
     for file, match in named:

@@ -15,7 +15,7 @@ from grader.submissions.files import File, is_clutter, list_folder, list_zip, na
 from grader.submissions.layouts import recognise
 from grader.submissions.matching import match_students
 from grader.submissions.roster import read_roster
-from grader.submissions.submission import Intake, Sizes, Skipped, Student, Submission
+from grader.submissions.submission import DEFAULT_SIZES, Intake, Sizes, Skipped, Student, Submission
 
 
 def find_submissions(
@@ -24,7 +24,7 @@ def find_submissions(
     *,
     answer_names: Collection[str] = (),
     roster: Path | None = None,
-    sizes: Sizes = Sizes(),
+    sizes: Sizes = DEFAULT_SIZES,
     exclude: Collection[Path] = (),
 ) -> Intake:
     """Recognise each path's layout and list what is in it. A notebook is read only to choose among several."""
@@ -126,9 +126,9 @@ def _told_apart(attempts: list[Attempt], assignment: str) -> Iterator[Attempt]:
             yield from group
             continue
         places = [PurePath(attempt.source).parts for attempt in group]
-        shared = len(os.path.commonprefix(places))
+        shared = next((at for at, parts in enumerate(zip(*places, strict=False)) if len(set(parts)) > 1), 0)
         for attempt, parts in zip(group, places, strict=True):
-            place = parts[min(shared, len(parts) - 1)]
+            place = parts[shared]
             new = place if fold(name) == fold(assignment) else f"{name} ({place})"
             used[new] += 1
             new = new if used[new] == 1 else f"{new} ({used[new]})"

@@ -1,5 +1,6 @@
 """Work out whose files are whose in a folder or zip, whoever arranged it."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 from datetime import datetime
@@ -8,7 +9,7 @@ from grader.notebooks import Unreadable
 from grader.sheets import fold
 from grader.submissions.accompanying import is_document
 from grader.submissions.attempts import Attempt, Layout, read_timestamp
-from grader.submissions.downloads import recognise_download
+from grader.submissions.downloads import is_title, recognise_download
 from grader.submissions.files import File, Reader
 from grader.submissions.gradescope import recognise_gradescope
 from grader.submissions.submission import Sizes, Skipped, Student
@@ -16,6 +17,7 @@ from grader.submissions.submission import Sizes, Skipped, Student
 _CLASS_FOLDERS = ("submissions", "submitted")
 _NOT_STUDENTS = {"data", "datasets", "feedback", "graded", "solutions", "images", "figures"}
 _NOT_STUDENTS |= {"readme", "index", "instructions", "notes", "report", "rubric", "syllabus"}
+_SIDE_WORK = re.compile(r"(untitled|scratch|draft|data)\d*")
 _TIMESTAMP = "timestamp.txt"
 _MOST_WRAPPERS = 20
 
@@ -24,7 +26,7 @@ def recognise(files: list[File], name: str, assignment: str, *, zipped: bool) ->
     """The attempts in a folder or zip called `name`."""
     files = [file.at(name, *file.path.parts) for file in files]
     outside: list[Skipped] = []
-    levels = []  # each folder that holds all the work, outermost first
+    levels: list[tuple[list[File], list[Skipped]]] = []  # each folder that holds all the work, outermost first
     while len(levels) < _MOST_WRAPPERS:
         if (
             layout := recognise_gradescope(files)
@@ -46,7 +48,7 @@ def recognise(files: list[File], name: str, assignment: str, *, zipped: bool) ->
             break
         owner, level = (owner if fold(folder) == fold(assignment) else folder), level + 1
     files, outside = levels[level]
-    layout = _by_name(files, owner, assignment, zipped)
+    layout = _by_name(files, owner, assignment)
     return Layout(layout.attempts, outside + layout.skipped)
 
 
@@ -102,12 +104,12 @@ def _sections(files: list[File], assignment: str) -> Layout | None:
     return whole
 
 
-def _by_name(files: list[File], owner: str, assignment: str, zipped: bool) -> Layout:
+def _by_name(files: list[File], owner: str, assignment: str) -> Layout:
     """A file or a folder for each student, called after them."""
-    work = [file for file in files if file.is_work]
+    work = [file for file in files if file.is_work and not _SIDE_WORK.fullmatch(fold(file.stem))]
     loose = [file for file in work if len(file.path.parts) == 1]
     lone = len(work) == len(loose) == 1 and not _is_wrapping(owner, assignment)
-    if lone and (zipped or fold(work[0].stem) == fold(assignment)):
+    if lone and is_title(work[0].stem, assignment):
         return Layout([Attempt(Student(owner), work[0].source, tuple(files))], [])
 
     folders = _grouped(files)
@@ -120,10 +122,8 @@ def _by_name(files: list[File], owner: str, assignment: str, zipped: bool) -> La
         if nbgrader and all(len(file.path.parts) > 1 or not file.is_work for file in inner):
             skipped += [Skipped(file.source, "of another assignment") for file in inner if not _is_in(file, assignment)]
             inner = [file for file in inner if _is_in(file, assignment)]
-        handed_in = not loose or any(is_document(file.path) for file in inner)
-        if any(file.is_notebook for file in inner) or (inner and handed_in and fold(folder) not in _NOT_STUDENTS):
-            groups[folder] += inner
-        elif any(file.is_zip for file in inner) and fold(folder) not in _NOT_STUDENTS:
+        handed_in = any(not loose or file.is_zip or is_document(file.path) for file in inner)
+        if any(file.is_notebook for file in inner) or (handed_in and fold(folder) not in _NOT_STUDENTS):
             groups[folder] += inner
         else:
             skipped += [Skipped(file.source, "in a folder that is no student's") for file in inner]

@@ -40,7 +40,7 @@ def read_roster(path: Path) -> list[Student]:
 
 def students_in(sheet: Sheet) -> dict[int, Student]:
     """The person on each row that has one."""
-    columns = {kind: found[0] for kind, headings in _IDENTIFIERS.items() if (found := sheet.columns(headings))}
+    columns = {kind: at[0] for kind, headings in _IDENTIFIERS.items() if (at := sheet.columns(headings))}
     full, first, last, student = (sheet.columns(headings)[:1] for headings in (_NAME, _FIRST, _LAST, ["student"]))
     canvas = bool(student and "id" in columns and sheet.columns(["section"]))
     if canvas:

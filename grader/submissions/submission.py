@@ -67,3 +67,6 @@ class Sizes:
     file_count: int = 500
     archive: int = 200 * 2**20  # a student's own zip, packed
     entries: int = 200_000  # the files in one folder or zip
+
+
+DEFAULT_SIZES = Sizes()

@@ -1,0 +1,47 @@
+"""Plain tables of grades: one assignment by exercise, or the whole course by assignment."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from grader.results import Standing, SubmissionStatus
+from grader.sheets import Value, write_table
+
+
+def write_grades(path: Path, standings: Sequence[Standing], exercises: Sequence[str] = ()) -> None:
+    """Write `grades.csv`, or the same table as xlsx. A score that is not final is an empty cell."""
+    names = list(exercises or dict.fromkeys(verdict.name for one in standings for verdict in one.verdicts))
+    fixed = ["student", "name", "status", "score", "max_score", "late_penalty", "note"]
+    rows: list[list[Value]] = [[*fixed, *(f"{name} (exercise)" if name in fixed else name for name in names)]]
+    for one in standings:
+        scores = {verdict.name: verdict.score for verdict in one.verdicts}
+        note = f"overridden: {one.override.reason}" if one.override else why_no_total(one) or one.message
+        row: list[Value] = [one.student.id, one.student.name, one.status.value, one.total, one.max_score, one.penalty]
+        rows.append([*row, note, *map(scores.get, names)])
+    write_table(path, rows)
+
+
+def write_course(path: Path, assignments: Mapping[str, Sequence[Standing]]) -> None:
+    """A row for each student and a column for each assignment. The sum is empty while any grade is still to come."""
+    students: dict[str, dict[str, Standing]] = {}
+    for assignment, standings in assignments.items():
+        for one in standings:
+            students.setdefault(one.student.id, {})[assignment] = one
+    maximum = sum(standings[0].max_score for standings in assignments.values() if standings)
+    rows: list[list[Value]] = [["student", "name", *assignments, "total", "max_total", "note"]]
+    for student, own in sorted(students.items()):
+        totals = [own[name].total if name in own else None for name in assignments]
+        pending = any(one.total is None and one.status != SubmissionStatus.MISSING for one in own.values())
+        total = None if pending or set(totals) == {None} else round(sum(filter(None, totals)), 4)
+        reasons = {name: why_no_total(own[name]) if name in own else "no submission" for name in assignments}
+        note = "; ".join(f"{name}: {reason}" for name, reason in reasons.items() if reason)
+        name = next(filter(None, (one.student.name for one in own.values())), "")
+        rows.append([student, name, *totals, total, maximum, note])
+    write_table(path, rows)
+
+
+def why_no_total(standing: Standing) -> str:
+    if standing.total is not None:
+        return ""
+    if standing.status == SubmissionStatus.MISSING:
+        return "no submission"
+    return "grader fault" if standing.status == SubmissionStatus.GRADER_FAULT else "needs marking"
