@@ -73,7 +73,7 @@ def export(
         elif form == Format.FEEDBACK:
             print(f"Wrote {_feedback(register, to)} feedback page(s) to {to}.")
         else:
-            write_grades(to, everyone)
+            write_grades(to, everyone, [exercise.name for exercise in read_key(register).exercises])
             blank = sum(one.total is None for one in everyone)
             print(f"Wrote {len(everyone)} row(s) to {to}; {blank} with no final score, left empty.")
 

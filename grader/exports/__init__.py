@@ -3,6 +3,6 @@
 from grader.exports.feedback import write_feedback_zip
 from grader.exports.filling import Filled, fill_sheet
 from grader.exports.lms import SYSTEMS
-from grader.exports.tables import write_course, write_grades
+from grader.exports.tables import grades_csv, write_course, write_grades
 
-__all__ = ["SYSTEMS", "Filled", "fill_sheet", "write_course", "write_feedback_zip", "write_grades"]
+__all__ = ["SYSTEMS", "Filled", "fill_sheet", "grades_csv", "write_course", "write_feedback_zip", "write_grades"]

@@ -59,8 +59,7 @@ def fill_sheet(
         if standing.total is not None
     }
     heading = sheet.header[target.position]
-    held = {place: _number(sheet.cell(*place)) for place in cells}
-    if not certain and any(held[place] not in (None, total) for place, total in cells.items()):
+    if not certain and any(fold(held := sheet.cell(*place)) and _number(held) != cells[place] for place in cells):
         raise UserError(
             f"{heading!r} in {template} holds other grades; if it is the right column, name it in --column."
         )
@@ -118,7 +117,7 @@ def _factor(sheet: Sheet, column: Column, max_score: float, scale: bool | None) 
 def _number(text: str) -> float | None:
     """The last point or comma is the decimal mark; any before it group thousands."""
     plain = re.sub(r"\s|[.,](?=.*[.,])", "", text).replace(",", ".")
-    return float(plain) if re.fullmatch(r"[+-]?\d+(\.\d+)?", plain) else None
+    return float(plain) if re.fullmatch(r"[+-]?\d+(\.\d+)?([Ee][+-]?\d\d?)?", plain) else None
 
 
 def _is_excused(cell: str) -> bool:

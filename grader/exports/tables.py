@@ -3,13 +3,22 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from grader.judging.key import Key
 from grader.results import Standing, SubmissionStatus
-from grader.sheets import Value, write_table
+from grader.sheets import Value, table_bytes, write_table
 
 
-def write_grades(path: Path, standings: Sequence[Standing], exercises: Sequence[str] = ()) -> None:
-    """Write `grades.csv`, or the same table as xlsx. A score that is not final is an empty cell."""
-    names = list(exercises or dict.fromkeys(verdict.name for one in standings for verdict in one.verdicts))
+def grades_csv(key: Key, standings: Sequence[Standing]) -> bytes:
+    """The contents of `grades.csv`. A score that is not final is an empty cell."""
+    return table_bytes(_by_exercise(standings, [exercise.name for exercise in key.exercises]))
+
+
+def write_grades(path: Path, standings: Sequence[Standing], exercises: Sequence[str]) -> None:
+    """The table of `grades.csv`, as CSV or xlsx."""
+    write_table(path, _by_exercise(standings, exercises))
+
+
+def _by_exercise(standings: Sequence[Standing], names: Sequence[str]) -> list[list[Value]]:
     fixed = ["student", "name", "status", "score", "max_score", "late_penalty", "note"]
     rows: list[list[Value]] = [[*fixed, *(f"{name} (exercise)" if name in fixed else name for name in names)]]
     for one in standings:
@@ -17,7 +26,7 @@ def write_grades(path: Path, standings: Sequence[Standing], exercises: Sequence[
         note = f"overridden: {one.override.reason}" if one.override else why_no_total(one) or one.message
         row: list[Value] = [one.student.id, one.student.name, one.status.value, one.total, one.max_score, one.penalty]
         rows.append([*row, note, *map(scores.get, names)])
-    write_table(path, rows)
+    return rows
 
 
 def write_course(path: Path, assignments: Mapping[str, Sequence[Standing]]) -> None:

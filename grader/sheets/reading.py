@@ -42,14 +42,14 @@ class Sheet:
 
     @property
     def header(self) -> tuple[str, ...]:
-        return tuple(cell.strip() for cell in self.rows[self.header_row])
+        return tuple(unicodedata.normalize("NFKC", cell).strip() for cell in self.rows[self.header_row])
 
     @property
     def body(self) -> list[int]:
-        """The rows under the header, but for empty ones and repeats of the header."""
+        """The rows under the header, but for empty ones, ruled lines and repeats of the header."""
         header = self.rows[self.header_row]
         below = enumerate(self.rows[self.header_row + 1 :], self.header_row + 1)
-        return [number for number, row in below if row != header and any(map(str.strip, row))]
+        return [number for number, row in below if row != header and any(map(fold, row))]
 
     def columns(self, headings: Collection[str]) -> list[int]:
         """The columns with one of these headings, whatever their case, accents and punctuation."""

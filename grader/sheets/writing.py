@@ -17,13 +17,17 @@ Value = str | float | None
 
 
 def write_table(path: Path, rows: Iterable[Sequence[Value]]) -> None:
-    """Write xlsx, TSV or CSV, as the suffix says. Text never becomes a formula, and None is an empty cell."""
-    if _is_workbook(path):
-        save(path, _workbook_bytes(_new_workbook(rows)))
-        return
+    """Write xlsx, TSV or CSV, as the suffix says."""
+    save(path, table_bytes(rows, path.suffix.lower()))
+
+
+def table_bytes(rows: Iterable[Sequence[Value]], suffix: str = ".csv") -> bytes:
+    """Text never becomes a formula, and None is an empty cell."""
+    if suffix == ".xlsx":
+        return _workbook_bytes(_new_workbook(rows))
     # Without the BOM, Excel garbles accented names.
-    style = Style(delimiter="\t" if path.suffix.lower() == ".tsv" else ",", bom=True)
-    save(path, _text_bytes(([_guarded(value) for value in row] for row in rows), style))
+    style = Style(delimiter="\t" if suffix == ".tsv" else ",", bom=True)
+    return _text_bytes(([_guarded(value) for value in row] for row in rows), style)
 
 
 def write_filled(sheet: Sheet, cells: Mapping[tuple[int, int], float], path: Path, *, decimal: str = ".") -> None:

@@ -108,7 +108,7 @@ def test_no_final_total_is_never_a_zero_and_an_excuse_stands(fill):
 
 
 def test_another_maximum_needs_a_decision(fill):
-    text = "Student;ID;Section;Lab (1)\nPoints Possible;;;100,00\nAda;1;;\n"
+    text = "Student;ID;Section;Lab （1）\nPoints Possible;;;100,00\nAda;1;;\n"
     with pytest.raises(UserError, match="out of 100,00 and the assignment is out of 20"):
         fill(text, [ADA])
     assert fill(text, [ADA], scale=True)[1].endswith("Ada;1;;62,5\n")
@@ -119,7 +119,7 @@ def test_the_column_is_never_guessed_over_other_grades(fill):
     with pytest.raises(UserError, match=r"--column: 'A \(1\)', 'B \(2\)'"):
         fill("Student,ID,Section,A (1),B (2)\nAda,1,,,\n", [ADA])
     with pytest.raises(UserError, match="holds other grades"):
-        fill("Student,ID,Section,Midterm (1)\nAda,1,,18\n", [ADA])
+        fill("Student,ID,Section,Midterm (1)\nAda,1,,B+\n", [ADA])
     assert fill("Student,ID,Section,A (1),B (2)\nAda,1,,,3\n", [ADA], column="b")[1].endswith("Ada,1,,,12.5\n")
     assert fill("Student,ID,Section,Week 2 (1)\nAda,1,,\n", [ADA])[1].endswith("Ada,1,,12.5\n")
 
@@ -141,7 +141,9 @@ def table(path):
 
 
 def test_grades_by_exercise_leave_unfinished_scores_empty(tmp_path):
-    write_grades(tmp_path / "grades.csv", [replace(ADA, student=Student("007", "=Ada"), penalty=0.2), *UNFINISHED])
+    write_grades(
+        tmp_path / "grades.csv", [replace(ADA, student=Student("007", "=Ada"), penalty=0.2), *UNFINISHED], ["rmse"]
+    )
     rows = table(tmp_path / "grades.csv")
     assert [(row["score"], row["rmse"]) for row in rows] == [("10", "12.5"), ("", ""), ("", ""), ("", "")]
     assert (rows[0]["student"], rows[0]["name"]) == ("007", "'=Ada")

@@ -18,6 +18,7 @@ def roster(tmp_path):
     "text",
     [
         "id,name\n0042,Zoë Núñez\n",
+        "```\nid,name\n---,---\n0042,Zoë Núñez\n```\n",
         "Stats 101\n\nLAST_NAME;First Name;Student ID\nNúñez;Zoë; 0042 \n\nTotal;;1\n",
         "OrgDefinedId,Last Name,First Name\n#0042,Núñez,Zoë\n",
         "student,name\n0042,Zoë Núñez\n0042,Zoë Núñez\n",
