@@ -6,7 +6,7 @@ import typer
 
 from grader.errors import UserError
 
-from . import export, grade
+from . import course, demo, export, grade
 
 # Rich's help formatting alone would take longer than the rest of `grader --help`.
 app = typer.Typer(
@@ -24,6 +24,9 @@ def _commands() -> None:
     pass
 
 
+app.command()(demo.demo)
+app.command("list")(course.list_assignments)
+app.command()(course.verify)
 app.command()(grade.grade)
 app.command()(export.export)
 

@@ -30,9 +30,9 @@ def design_flaw(expected: Array, actual: Value, rule: Rule) -> str:
         return flaw
     if rule.form == "columns":
         return "" if _same_columns(wanted, given, rule) else "The columns span the right space, in another coding."
-    if given.shape[1] > _basis(wanted).shape[1]:
+    if given.shape[1] > wanted.shape[1]:
         return "The design does not have full rank: one column is a combination of the others."
-    return ""
+    return "" if given.shape == wanted.shape else "The design has fewer columns than were asked for."
 
 
 def formula_flaw(expected: Model, actual: Model, rule: Rule) -> str:

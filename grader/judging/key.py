@@ -81,7 +81,7 @@ class Key:
     title: str
     exercises: tuple[ExerciseKey, ...]
     files: Mapping[str, str] = field(default_factory=dict)
-    limits: Limits = Limits()
+    limits: Limits = field(default_factory=Limits)
     packages: tuple[str, ...] = ()
     public: bool = False
     stub_code: tuple[str, ...] = ()  # the handout's code cells

@@ -22,10 +22,9 @@ def squeezed(array: Array) -> Array:
 
 def readings(value: Value) -> list[Array]:
     """The arrays that a value can fairly stand for, the plainest first."""
-    if isinstance(value, Group):
-        arrays = _stacked(value)
-    else:
-        arrays = [squeezed(value)] if isinstance(value, Array) else []
+    if not isinstance(value, Array | Group):
+        return []
+    arrays = _stacked(value) if isinstance(value, Group) else [squeezed(value)]
     return arrays + [series for array in arrays if (series := _labelled_by_first_column(array))]
 
 

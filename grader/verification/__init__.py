@@ -1,0 +1,1 @@
+"""Prove that an assignment grades as its author means it to."""
