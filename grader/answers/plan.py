@@ -31,6 +31,7 @@ class Request:
     forbid: tuple[str, ...] = ()  # library shortcuts that the function may not use
     formula_data: Plain | None = None  # the encoded table on which a text answer is built as a formula
     last_only: bool = False  # a choice counts only as last bound
+    hidden: tuple[int, ...] = ()  # the positions in `calls` whose inputs a student may not learn
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""What runs inside a kernel, beside the student's code. Nothing here knows an expected value."""

@@ -1,0 +1,109 @@
+"""Serve the course's data files by base name, whichever folder or URL a notebook reads them from."""
+
+import builtins
+import functools
+import io
+import os
+import pathlib
+import re
+import sys
+import urllib.parse
+import urllib.request
+import urllib.response
+from collections.abc import Callable, Iterable
+from email.message import Message
+from typing import Any
+
+import numpy as np
+
+_URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
+_open = builtins.open
+
+
+class DataFiles:
+    """`originals` holds the course's files, and `work`, the notebook's own folder, a copy of each."""
+
+    def __init__(self, names: Iterable[str], originals: str, work: str) -> None:
+        self._names = {name.casefold(): name for name in names}
+        self._originals, self._work = originals, work
+        self._libraries = tuple(os.path.join(each, "") for each in sys.path if os.path.isabs(each) and each != work)
+        self._written: set[str] = set()
+        self.served: list[str] = []  # the foreign paths asked for since this was last emptied
+
+    def contents(self) -> dict[str, bytes]:
+        return {name: pathlib.Path(self._work, name).read_bytes() for name in self._names.values()}
+
+    def install(self) -> None:
+        if not self._names:
+            return
+        builtins.open = io.open = self._opening(_open)  # type: ignore[assignment]
+        np.lib._datasource.open = self._opening(np.lib._datasource.open)  # type: ignore[attr-defined]
+        urllib.request.urlopen = self._fetching(urllib.request.urlopen)
+        for owner, name in (
+            (os.path, "exists"),
+            (os.path, "isfile"),
+            (pathlib.Path, "exists"),
+            (pathlib.Path, "is_file"),
+        ):
+            setattr(owner, name, self._finding(getattr(owner, name)))
+        if adapters := sys.modules.get("requests.adapters"):
+            adapters.HTTPAdapter.send = self._sending(adapters.HTTPAdapter.send)
+
+    def _course_file(self, path: object) -> str | None:
+        """The course's file that a path stands for, unless the path is good as it is."""
+        if not isinstance(path, str | bytes | os.PathLike):
+            return None
+        text = os.fsdecode(path)
+        where = urllib.parse.unquote(re.split("[?#]", text)[0]) if _URL.match(text) else text
+        name = self._names.get(where.replace("\\", "/").rpartition("/")[2].casefold())
+        if name is None:
+            return None
+        full = os.path.abspath(text)
+        if full in self._written or full == os.path.join(self._work, name) or full.startswith(self._libraries):
+            return None
+        return os.path.join(self._originals, name)
+
+    def _serve(self, path: Any) -> str | None:
+        if (original := self._course_file(path)) and original != os.fsdecode(path):
+            self.served.append(os.fsdecode(path))
+        return original
+
+    def _opening(self, real: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(real)
+        def opening(file: Any, mode: str = "r", *rest: Any, **options: Any) -> Any:
+            if "r" in mode and "+" not in mode:
+                return real(self._serve(file) or file, mode, *rest, **options)
+            opened = real(file, mode, *rest, **options)
+            if self._course_file(file):
+                self._written.add(os.path.abspath(os.fsdecode(file)))
+            return opened
+
+        return opening
+
+    def _finding(self, real: Callable[..., bool]) -> Callable[..., bool]:
+        return lambda path, **options: real(path, **options) or self._course_file(path) is not None
+
+    def _fetching(self, real: Callable[..., Any]) -> Callable[..., Any]:
+        def fetching(url: Any, *rest: Any, **options: Any) -> Any:
+            address = getattr(url, "full_url", url)
+            if original := self._serve(address):
+                return urllib.response.addinfourl(_in_memory(original), Message(), address, 200)
+            return real(url, *rest, **options)
+
+        return fetching
+
+    def _sending(self, real: Callable[..., Any]) -> Callable[..., Any]:
+        def sending(adapter: Any, request: Any, *rest: Any, **options: Any) -> Any:
+            if not (original := self._serve(request.url)):
+                return real(adapter, request, *rest, **options)
+            response = sys.modules["requests"].Response()
+            response.status_code, response.url, response.encoding = 200, request.url, "utf-8"
+            response.request, response.raw = request, _in_memory(original)
+            return response
+
+        return sending
+
+
+def _in_memory(path: str) -> io.BytesIO:
+    with _open(path, "rb") as file:
+        return io.BytesIO(file.read())
