@@ -6,7 +6,7 @@ import typer
 
 from grader.errors import UserError
 
-from . import course, demo, export, grade
+from . import course, demo, export, grade, similar
 
 # Rich's help formatting alone would take longer than the rest of `grader --help`.
 app = typer.Typer(
@@ -29,6 +29,7 @@ app.command("list")(course.list_assignments)
 app.command()(course.verify)
 app.command()(grade.grade)
 app.command()(export.export)
+app.command()(similar.similar)
 
 
 def main(args: list[str] | None = None) -> None:

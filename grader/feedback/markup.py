@@ -35,7 +35,7 @@ def _highlight(code: str) -> Markup:
 
 @cache
 def _highlighter() -> "tuple[PythonLexer, HtmlFormatter[str]]":
-    return PythonLexer(), HtmlFormatter(nowrap=True)
+    return PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
 
 
 def asset(package: str, name: str) -> str:

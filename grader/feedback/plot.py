@@ -63,7 +63,9 @@ def draw(panel: Panel) -> Drawing:
         tuple((x(value), label) for value, label in x_ticks),
         tuple((y(value), label) for value, label in y_ticks),
         tuple((layer.mark, _path(layer, x, y)) for layer in panel.layers if layer.x),
-        *(_shortened(label) for label in (panel.x_label, panel.y_label, panel.title)),
+        _shortened(panel.x_label),
+        _shortened(panel.y_label),
+        _shortened(panel.title),
     )
 
 
