@@ -62,7 +62,7 @@ def _table(value: Any, name: str) -> Plain | None:
     if isinstance(value, pd.Index | pd.api.extensions.ExtensionArray):
         return plain_array(value.to_numpy(), name)
     if isinstance(value, np.ma.MaskedArray):
-        return plain_array(value.astype(float).filled(np.nan), "array")
+        return plain_array(np.ma.filled(value.astype(float), np.nan), "array")
     if isinstance(value, np.ndarray):
         design = getattr(value, "design_info", None)
         return plain_array(value, "array", columns=design.column_names if design else None)

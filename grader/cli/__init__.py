@@ -26,6 +26,8 @@ def _commands() -> None:
 
 app.command()(demo.demo)
 app.command("list")(course.list_assignments)
+app.command()(course.init)
+app.command()(course.new)
 app.command()(course.verify)
 app.command()(grade.grade)
 app.command()(export.export)

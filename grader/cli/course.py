@@ -1,5 +1,6 @@
-"""`grader list` and `grader verify`: look at a course, and prove it."""
+"""The author's commands: `list`, `init`, `new` and `verify`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
     from grader.verification.verify import Proof
 
 AnyAssignment = Annotated[str | None, typer.Argument(metavar="[ASSIGNMENT]", help="Default: all of them.")]
+Data = Annotated[Path | None, typer.Option(metavar="FILE", help="A CSV or xlsx table to start on.")]
 Secrets = Annotated[int, typer.Option(metavar="N", min=1, help="How many secrets to try each answer under.")]
 
 
@@ -33,7 +35,28 @@ def list_assignments(assignment: AnyAssignment = None, course: options.CourseDir
         print(f"{name:<{widths[0]}}  {count:>{widths[1]}}  {points_text:>{widths[2]}}  {title}")
 
 
-def verify(assignment: AnyAssignment = None, course: options.CourseDir = None, secrets: Secrets = 20) -> None:
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Make a course of your own, starting from the bundled one."""
+    from grader.course.scaffold import start_course
+
+    course = start_course(folder)
+    print(f"Made a course of {len(course.assignments)} assignments in {folder}. Keep it private: it has the solutions.")
+    print("In that folder, `grader list` shows them and `grader new NAME` adds one.")
+
+
+def new(name: Annotated[str, typer.Argument(metavar="NAME")], course: options.CourseDir = None, data: Data = None) -> None:
+    """Add an assignment with two example exercises to edit."""
+    from grader.course import find_course
+    from grader.course.scaffold import add_assignment
+
+    found = find_course(course)
+    for path in add_assignment(found, name, data):
+        print(f"Made {path.relative_to(found.root).as_posix()}")
+    print(f"Edit the solutions and the notebook, then run `grader verify {name}`.")
+
+
+def verify(assignment: AnyAssignment = None, course: options.CourseDir = None, secrets: Data = Annotated[Path | None, typer.Option(metavar="FILE", help="A CSV or xlsx table to start on.")]
+Secrets = 20) -> None:
     """Prove that right answers pass and known mistakes are named. Exits 1 on a flaw."""
     from grader.course import find_course
     from grader.verification.verify import verify

@@ -53,7 +53,7 @@ def _clear(out: Path, notebooks: Path, assignment: str) -> None:
     gradebook = out / "gradebook.sqlite"
     if gradebook.exists():
         with open_gradebook(out) as book:
-            everyone = [student for name in book.assignments() for student in students(book.register(name))]
+            everyone = [student for name in book.assignments for student in students(book.register(name))]
         if not (out / _MARKER).exists() or any(not student.id.startswith("simulated-") for student in everyone):
             raise UserError(f"{out} holds real grades; give the demo another folder with --out.")
         gradebook.unlink()

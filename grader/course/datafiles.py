@@ -9,6 +9,7 @@ import pandas as pd
 from grader.authoring.assignment import DataSource
 from grader.errors import UserError
 
+from .own_data import read_own_data
 from .solutions import Solutions, blamed_on
 
 DROPPED_SHARE = 0.03
@@ -36,7 +37,7 @@ def _table(solutions: Solutions, source: DataSource, rng: np.random.Generator) -
     path = solutions.root / "datasets" / source
     if not path.is_file():
         raise UserError(f"solutions/{solutions.name}.py names datasets/{source}, which is missing.")
-    table = pd.read_csv(path, dtype=str, keep_default_na=False)
+    table = read_own_data(path)
     if not solutions.settings.fresh:
         return table
     dropped = min(max(3, round(DROPPED_SHARE * len(table))), len(table) // 4)

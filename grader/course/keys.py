@@ -1,6 +1,7 @@
 """Work out answer keys: the instructor's, the handout's, and one that follows a student's earlier slip."""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -178,7 +179,7 @@ def _depends(solutions: Solutions, function: Function) -> tuple[str, ...]:
 
 def _prompt(solutions: Solutions, exercise: Exercise) -> str:
     cells = solutions.notebook.cells
-    before = (cell for cell, then in zip(cells, cells[1:], strict=False) if marked_name(then) == exercise.name)
+    before = (cell for cell, then in pairwise(cells) if marked_name(then) == exercise.name)
     return next((cell.source for cell in before if cell.kind == "markdown" and not marked_name(cell)), "")
 
 
@@ -209,5 +210,5 @@ def _revived(value: Value, like: Any) -> Any:
         case tuple() if hasattr(like, "_make"):
             return like._make(numbers.tolist())
         case int() | np.integer() if float(numbers).is_integer():
-            return int(numbers) if abs(numbers) <= 100 * abs(like) + 100 else None  # it may size an array
+            return int(numbers) if abs(numbers) <= 100 * abs(int(like)) + 100 else None  # it may size an array
     return numbers.copy() if numbers.ndim else float(numbers)

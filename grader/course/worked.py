@@ -77,7 +77,7 @@ def filled_in(notebook: Notebook, answers: Mapping[str, str]) -> Notebook:
     """The notebook with these answers in place of their stubs. Other stubs stay as they are."""
     cells = list(notebook.cells)
     for position, cell in enumerate(cells):
-        if cell.kind == "markdown" and (name := marked_name(cell)) in answers:
+        if cell.kind == "markdown" and (name := marked_name(cell) or "") in answers:
             cells[position] = replace(cell, source=cell.source.replace(PLACEHOLDER, answers[name]))
     stubs = [(stub, code) for name, code in answers.items() if (stub := find_stub(notebook, name))]
     for stub, code in sorted(stubs, key=lambda pair: -pair[0].statement.lineno):

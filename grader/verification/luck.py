@@ -1,6 +1,6 @@
 """Judge every accepted answer and mistake in this process, over many secrets, so that no verdict rests on luck."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 
 from grader.answers.run import Outcome
@@ -16,6 +16,7 @@ from grader.judging.values import Value, read
 from grader.judging.verdict import Kind, Status, Verdict
 
 from .findings import Finding, misjudged
+from .mutants import mutant_findings
 
 
 def luck_findings(solutions: Solutions, secrets: int) -> list[Finding]:
@@ -56,10 +57,11 @@ def _exercise(exercise: Exercise, draws: Sequence[Draw]) -> Iterator[Finding]:
             yield Finding(place(exercise.reference), f"The right option depends on the draw of the data: {seen}.")
         return
     problems: dict[Function, list[str]] = {}
-    expected = []
+    expected, last = [], deque[tuple[Draw, ExerciseKey]](maxlen=2)
     for draw in draws:
         key = exercise_key(draw, exercise)
         expected.append(read(key.cases[0].expected))
+        last.append((draw, key))
         for function, mistake in variants(exercise):
             if problem := misjudged(verdict_on(draw, exercise, key, function), mistake):
                 problems.setdefault(function, []).append(problem)
@@ -69,6 +71,8 @@ def _exercise(exercise: Exercise, draws: Sequence[Draw]) -> Iterator[Finding]:
     if exercise.kind == Kind.VALUE and _sometimes_changes(exercise, expected):
         message = f"`{exercise.name}` is the same on some draws and not on others, so a typed answer passes by luck."
         yield Finding(place(exercise.reference), message)
+    if not problems:
+        yield from mutant_findings(exercise, last)
 
 
 def _sometimes_changes(exercise: Exercise, expected: Sequence[Value]) -> bool:
