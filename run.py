@@ -42,9 +42,9 @@ def main(arguments: list[str]) -> int:
         return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", "--dist", "loadfile", *arguments[1:]], cwd=ROOT)
     install("")
     command = [str(PYTHON), "-m", "grader", *arguments]
-    if os.name == "nt":
-        return subprocess.call(command)
-    os.execv(PYTHON, command)  # so that Ctrl-C and `kill` reach the grader itself
+    if os.name != "nt":
+        os.execv(PYTHON, command)  # so that Ctrl-C and `kill` reach the grader itself
+    return subprocess.call(command)
 
 
 if __name__ == "__main__":

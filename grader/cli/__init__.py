@@ -1,5 +1,6 @@
 """The `grader` command. Each module holds one command and imports what it needs only when it runs."""
 
+import io
 import sys
 
 import typer
@@ -36,6 +37,8 @@ app.command()(similar.similar)
 
 def main(args: list[str] | None = None) -> None:
     """Run one command and exit with its code."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # names go to terminals that cannot show them
     try:
         app(args, prog_name="grader")
     except UserError as error:

@@ -44,7 +44,9 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     print("In that folder, `grader list` shows them and `grader new NAME` adds one.")
 
 
-def new(name: Annotated[str, typer.Argument(metavar="NAME")], course: options.CourseDir = None, data: Data = None) -> None:
+def new(
+    name: Annotated[str, typer.Argument(metavar="NAME")], course: options.CourseDir = None, data: Data = None
+) -> None:
     """Add an assignment with two example exercises to edit."""
     from grader.course import find_course
     from grader.course.scaffold import add_assignment
@@ -55,8 +57,7 @@ def new(name: Annotated[str, typer.Argument(metavar="NAME")], course: options.Co
     print(f"Edit the solutions and the notebook, then run `grader verify {name}`.")
 
 
-def verify(assignment: AnyAssignment = None, course: options.CourseDir = None, secrets: Data = Annotated[Path | None, typer.Option(metavar="FILE", help="A CSV or xlsx table to start on.")]
-Secrets = 20) -> None:
+def verify(assignment: AnyAssignment = None, course: options.CourseDir = None, secrets: Secrets = 20) -> None:
     """Prove that right answers pass and known mistakes are named. Exits 1 on a flaw."""
     from grader.course import find_course
     from grader.verification.verify import verify
