@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 DEFAULT_OUT = Path("graded")
+STUDENT_HELP = "An id, a username, an email address or a name."
 
 Assignment = Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="Its name, as `grader list` shows it.")]
 CourseDir = Annotated[

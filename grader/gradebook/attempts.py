@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -62,7 +63,7 @@ def hand_in(register: Register, submission: Submission, *, counts: bool | None =
         current = counting(register, new.student)
         known = _same(new, attempts(register, new.student), current)
         if counts is None:
-            counts = current is None or known == current or _displaces(register, new, current, known is not None)
+            counts = current is None or known == current or _is_later(register, new, current, known, submission)
         details = {
             "source": new.source,
             "flagged_late": new.flagged_late,
@@ -105,14 +106,18 @@ def _same(new: Attempt, earlier: list[Attempt], current: Attempt | None) -> Atte
     return current if current in same else next(reversed(same), None)
 
 
-def _displaces(register: Register, new: Attempt, current: Attempt, seen_before: bool) -> bool:
+def _is_later(register: Register, new: Attempt, current: Attempt, known: Attempt | None, sent: Submission) -> bool:
     if new.submitted_at and current.submitted_at:
         zone = read_policy(register).zone or UTC
         ours, theirs = (t if t.tzinfo else t.replace(tzinfo=zone) for t in (new.submitted_at, current.submitted_at))
         if ours != theirs:
             return ours > theirs
+    if canvas := sent.student.aliases.get("canvas"):  # it gives no times, but numbers uploads in order
+        uploads = [re.findall(rf"_{re.escape(canvas)}_(\d{{1,20}})_", each.source) for each in (new, current)]
+        if all(uploads) and uploads[0][-1] != uploads[1][-1]:
+            return int(uploads[0][-1]) > int(uploads[1][-1])
     # With no times to go by, news is later than what is known, and so is a file that was saved over.
-    return not seen_before or new.source == current.source or current.fault
+    return known is None or new.source == current.source or current.fault
 
 
 def _read(submission: Submission) -> tuple[Attempt, dict[str, bytes]]:

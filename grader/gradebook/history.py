@@ -21,15 +21,19 @@ class Change:
 def note_change(register: Register, standing: Standing, why: str, *, always: bool = False) -> Change | None:
     """Add to the history if the score is not the one last noted, or `always`."""
     student, at = standing.student.id, now()
-    last = register.rows(
-        "SELECT after FROM history WHERE assignment = :assignment AND student = :student ORDER BY event DESC LIMIT 1",
-        student=student,
-    )
-    before = last[0][0] if last else None
+    before = last_score(register, student)
     if before == standing.score and not always:
         return None
     register.put("history", student=student, at=at, before=before, after=standing.score, why=why)
     return Change(student, datetime.fromisoformat(at), before, standing.score, why)
+
+
+def last_score(register: Register, student: str) -> float | None:
+    last = register.rows(
+        "SELECT after FROM history WHERE assignment = :assignment AND student = :student ORDER BY event DESC LIMIT 1",
+        student=student,
+    )
+    return last[0][0] if last else None
 
 
 def history(register: Register, student: str | None = None) -> list[Change]:
@@ -39,3 +43,7 @@ def history(register: Register, student: str | None = None) -> list[Change]:
         Change(row["student"], datetime.fromisoformat(row["at"]), row["before"], row["after"], row["why"])
         for row in sorted(rows, key=lambda row: row["event"])
     ]
+
+
+def points(score: float | None) -> str:
+    return "none" if score is None else f"{score:g}"

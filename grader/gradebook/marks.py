@@ -91,8 +91,8 @@ def carry_marks(register: Register, student: str, digest: str, verdicts: tuple[V
             continue
         # New cases change the fingerprint of an unchanged notebook, and a new notebook can hold an unchanged answer.
         if row and (row["digest"] == digest or row["fingerprint"] == verdict.fingerprint):
-            register.update("marks", {**where}, digest=digest, fingerprint=verdict.fingerprint)
-        elif verdict.status in WRONG and verdict.fingerprint:
+            register.update("marks", where, digest=digest, fingerprint=verdict.fingerprint)
+        elif verdict.status in (Status.MISTAKE, Status.WRONG) and verdict.fingerprint:  # a shared error shows less
             shared = register.one("marks", exercise=verdict.name, fingerprint=verdict.fingerprint)
             if shared:
                 save_mark(register, student, verdict.name, _mark(shared))

@@ -20,7 +20,6 @@ CREATE TABLE students (
     aliases TEXT NOT NULL,  -- JSON
     attempt INTEGER,  -- the one that counts; NULL while nothing was handed in
     limits TEXT NOT NULL DEFAULT '{}',  -- JSON: those that were set by a flag
-    page TEXT,  -- digest of what the feedback page was last written from
     PRIMARY KEY (assignment, student)
 );
 
@@ -80,7 +79,7 @@ CREATE TABLE verdicts (
     example TEXT,  -- JSON
     PRIMARY KEY (assignment, student, exercise)
 );
-CREATE INDEX verdicts_by_exercise ON verdicts (assignment, exercise, fingerprint, student, status);
+CREATE INDEX verdicts_by_exercise ON verdicts (assignment, exercise, fingerprint, student, status, score);
 
 CREATE TABLE rubric (
     item INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -120,6 +119,13 @@ CREATE TABLE extensions (
     who TEXT NOT NULL,  -- an id, or as typed for someone who has handed nothing in yet
     extension TEXT NOT NULL,  -- JSON
     PRIMARY KEY (assignment, who)
+);
+
+CREATE TABLE pages (
+    assignment TEXT NOT NULL,
+    name TEXT NOT NULL,  -- of a file under feedback/
+    stamp TEXT NOT NULL,  -- digest of what it was last written from
+    PRIMARY KEY (assignment, name)
 );
 
 CREATE TABLE history (

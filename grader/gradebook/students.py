@@ -13,6 +13,8 @@ from grader.submissions.submission import Student
 from .book import Register
 from .stored import dump
 
+_TABLES = ("students", "attempts", "runs", "results", "verdicts", "marks", "overrides", "history")
+
 
 def students(register: Register) -> list[Student]:
     return sorted(map(student_from, register.select("students")), key=lambda student: student.id)
@@ -35,10 +37,16 @@ def enrol(register: Register, student: Student) -> None:
         register.update("students", {"student": student.id}, name=name, aliases=dump(aliases))
 
 
+def rename(register: Register, old: str, new: str) -> None:
+    for table, column in (*((table, "student") for table in _TABLES), ("extensions", "who")):
+        where = f"assignment = :assignment AND {column} = :old"
+        register.rows(f"UPDATE OR REPLACE {table} SET {column} = :new WHERE {where}", old=old, new=new)
+
+
 def forget(register: Register, student: str) -> None:
     """Delete all that is held on one student for this assignment."""
     with register.transaction():
-        for table in ("students", "attempts", "runs", "results", "verdicts", "marks", "overrides", "history"):
+        for table in _TABLES:
             register.delete(table, student=student)
         register.delete("extensions", who=student)
         register.rows(
