@@ -3,7 +3,7 @@
 import os
 import secrets
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -82,7 +82,7 @@ class Register:
         self.rows(f"REPLACE INTO {table} ({', '.join(names)}) VALUES (:{', :'.join(names)})", **values)
         return int(self.rows("SELECT last_insert_rowid()")[0][0])
 
-    def update(self, table: str, where: dict[str, object], /, **values: object) -> None:
+    def update(self, table: str, where: Mapping[str, object], /, **values: object) -> None:
         changes = ", ".join(f"{name} = :{name}" for name in values)
         self.rows(f"UPDATE {table} SET {changes} WHERE {_matching(where)}", **where, **values)
 
@@ -174,5 +174,5 @@ def _schema() -> Iterator[str]:
     yield f"PRAGMA user_version = {FORMAT}"
 
 
-def _matching(where: dict[str, object]) -> str:
+def _matching(where: Mapping[str, object]) -> str:
     return " AND ".join(f"{name} = :{name}" for name in ("assignment", *where))

@@ -104,6 +104,11 @@ def read_verdicts(register: Register, student: str, *, examples: bool = False) -
     return tuple(_verdict(*row[1:]) for row in sorted(rows, key=lambda row: row[0]))
 
 
+def read_verdict(register: Register, student: str, exercise: str, *, example: bool = False) -> Verdict:
+    columns = f"verdict, {'example' if example else 'NULL'}"
+    return _verdict(*register.one("verdicts", columns, student=student, exercise=exercise))
+
+
 def _verdict(text: str, example: Any) -> Verdict:
     verdict = load(Verdict, text)
     return replace(verdict, example=load(Example, example)) if example else verdict

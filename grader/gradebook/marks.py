@@ -61,7 +61,7 @@ def marked(verdict: Verdict, mark: Mark, rubric: Mapping[int, Item]) -> tuple[Ve
 
 def marks_of(register: Register, student: str) -> dict[str, Mark]:
     """By exercise."""
-    return {row["exercise"]: _mark(row) for row in register.select("marks", student=student)}
+    return {row["exercise"]: mark_from(row) for row in register.select("marks", student=student)}
 
 
 def save_mark(register: Register, student: str, exercise: str, mark: Mark) -> None:
@@ -95,7 +95,7 @@ def carry_marks(register: Register, student: str, digest: str, verdicts: tuple[V
         elif verdict.status in (Status.MISTAKE, Status.WRONG) and verdict.fingerprint:  # a shared error shows less
             shared = register.one("marks", exercise=verdict.name, fingerprint=verdict.fingerprint)
             if shared:
-                save_mark(register, student, verdict.name, _mark(shared))
+                save_mark(register, student, verdict.name, mark_from(shared))
 
 
 def read_rubric(register: Register) -> dict[int, Item]:
@@ -141,5 +141,5 @@ def adopt_rubric(register: Register, key: Key) -> None:
         remove_item(register, row["item"])
 
 
-def _mark(row: Any) -> Mark:
+def mark_from(row: Any) -> Mark:
     return Mark(row["fingerprint"], row["out_of"], tuple(json.loads(row["items"])), row["points"], row["comment"])

@@ -29,7 +29,7 @@ def receive(register: Register, intake: Intake, options: Options) -> tuple[set[s
         everyone = {row[0] for row in register.select("students", "student, attempt") if row[1] is not None}
         skipped = (*intake.skipped, *superseded)
         whole_class = bool(intake.submissions) and everyone <= {each.student.id for each in intake.submissions}
-        seen = {each.source for each in (*intake.submissions, *intake.earlier, *skipped)}
+        seen = {each.source for each in (*intake.submissions, *intake.earlier)} | {each.source for each in skipped}
         kept = () if whole_class else tuple(each for each in skipped_files(register) if each.source not in seen)
         register.set(skipped=dump(kept + skipped))
         if intake.submissions:

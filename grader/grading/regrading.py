@@ -45,7 +45,7 @@ def jobs_due(register: Register, key: Key, stamp: str, named: set[str], options:
             continue
         if limits not in plans:
             plan = plan_within(key, json.loads(limits))
-            plans[limits] = plan, digest(replace(plan, limits=None), [float(x) for x in vars(plan.limits).values()])
+            plans[limits] = plan, _digest(plan)
         plan, plan_digest = plans[limits]
         last, status = last_judged(register, student)
         afresh = status == SubmissionStatus.GRADER_FAULT or (options.rerun and student in named)
@@ -55,6 +55,11 @@ def jobs_due(register: Register, key: Key, stamp: str, named: set[str], options:
         if afresh or basis != last:
             jobs.append(Job(attempt, plan, basis, last, afresh))
     return jobs
+
+
+def _digest(plan: Plan) -> str:
+    """The same whether a limit is written 30 or 30.0."""
+    return digest(vars(plan) | {"limits": [float(value) for value in vars(plan.limits).values()]})
 
 
 class Regrade:
