@@ -142,7 +142,7 @@ class Template(Launcher):
         finally:
             os.close(their_requests)
             os.close(their_replies)
-        return Process(pid, open(requests, "wb"), open(replies, "rb"))  # noqa: SIM115
+        return Process(pid, open(requests, "wb"), open(replies, "rb"))
 
     def release(self, pid: int) -> None:
         with contextlib.suppress(OSError):

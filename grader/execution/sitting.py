@@ -23,7 +23,7 @@ REPLAY_ALLOWANCE = 3  # all passes together may take this many times the noteboo
 _DEFINITIONS = (ast.FunctionDef, ast.Import, ast.ImportFrom, ast.Pass)
 
 
-@dataclass
+@dataclass(eq=False)
 class _Taking:
     """One take, filled in as its outcomes arrive."""
 
@@ -31,6 +31,7 @@ class _Taking:
     after_cell: int
     slot: str
     found: str = ""  # "nothing", "value" or "function"
+    held: bool = False  # a kernel held the function, and so can tell whether it changed afterwards
     forbidden: tuple[str, ...] = ()
     outcomes: dict[int, Outcome] = field(default_factory=dict)
 
@@ -134,7 +135,7 @@ class Sitting:
         return too_much or printed_too_much
 
     def _take(self, kernel: Connection, taking: _Taking) -> None:
-        if taking.done:
+        if taking.done and not (taking.held and self._finals is None):
             return
         self._begin(taking, kernel)
         request, positions, seconds = taking.request, taking.missing(hidden=False), self._limits.call_timeout
@@ -143,9 +144,11 @@ class Sitting:
         kernel.ask("take", seconds, slot=taking.slot, request=wanted, calls=calls, at_check=taking in self._checks)
         reply = kernel.receive(seconds)
         if reply.get("found") == "function" and calls is not None:
-            taking.found = "function"
+            taking.found, taking.held = "function", True
             taking.forbidden = tuple(name for name in request.forbid if name in texts_in(reply, "forbidden"))
             self._collect(kernel, taking, positions)
+        elif taking.done:
+            taking.held = False  # this pass went differently; the answer already taken stays
         elif reply.get("found") == "nothing":
             taking.found, taking.outcomes = "nothing", {}
         else:
@@ -160,7 +163,7 @@ class Sitting:
         settled = {
             taking.request.name
             for taking in self._checks
-            if taking.found == "function" and taking.slot not in changed and not _raised(taking)
+            if taking.held and taking.slot not in changed and not _raised(taking)
         }
         requests = [request for request in self._plan.requests if request.name not in settled]
         return [_Taking(request, len(self._code), f"{request.name} at the end") for request in requests]
@@ -185,6 +188,8 @@ class Sitting:
             self._wasted += kernel.watch.charged - self._step_began
             self._failures[step] = replace(failure, cell=failure.cell or step)
             self._guilty.append(step)
+        elif step.done:
+            step.held = False
         else:
             step.give_up(failure)
 

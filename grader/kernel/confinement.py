@@ -42,9 +42,11 @@ class Confinement:
         with contextlib.nullcontext() if abi else contextlib.suppress(ImportError, RuntimeError):
             self._syscalls = Syscalls(abi)
         if abi:
+            self._handled = landlockpy.fs_for_abi(abi), landlockpy.net_for_abi(abi), landlockpy.scope_for_abi(abi)
             self._shared = self._ruleset(root, "/proc")
+            hidden_paths = self._hidden | {Path(root).parent}  # other runs keep their scratch space there too
             for each in self._roots:
-                for path, whole in readable.carve(each, self._hidden):
+                for path, whole in readable.carve(each, hidden_paths):
                     _allow(self._shared, path, whole)
             self._rights = [(str(path), _READ if path.is_dir() else _READ_FILE) for path in self._roots]
 
@@ -66,14 +68,11 @@ class Confinement:
         else:
             self._rely_on_file_modes(user)
         if self._syscalls:
-            self._syscalls.load(signal_only_self=self._abi < 6 and user is None)
+            self._syscalls.load_the_rest(signal_only_self=self._abi < 6 and user is None)
 
     def _ruleset(self, writable: str, *of_proc: str) -> Ruleset:
-        ruleset = Ruleset(
-            handled_fs=landlockpy.fs_for_abi(self._abi),
-            handled_net=landlockpy.net_for_abi(self._abi),
-            scoped=landlockpy.scope_for_abi(self._abi),
-        )
+        files, network, scopes = self._handled
+        ruleset = Ruleset(handled_fs=files, handled_net=network, scoped=scopes)
         ruleset.allow_path(writable, _WRITE)
         ruleset.allow_path(os.devnull, _WRITE_FILE)
         for path in of_proc:
@@ -86,9 +85,13 @@ class Confinement:
         for path in sorted(self._roots):
             if path.is_relative_to(sys.base_prefix) and not os.access(path, os.R_OK):
                 raise RuntimeError(f"without Landlock other users must be able to read {path}")
-        for path in sorted(self._hidden):
-            holds_python = any(root.is_relative_to(path) for root in self._roots)
-            if not holds_python and os.access(path, os.X_OK if os.path.isdir(path) else os.R_OK):
+        pending = sorted(self._hidden)
+        while pending:
+            if (path := pending.pop()) in self._roots:
+                continue
+            if any(root.is_relative_to(path) for root in self._roots):  # it must stay open, but not the rest of it
+                pending += [] if str(path) == sys.prefix else path.iterdir()
+            elif os.access(path, os.X_OK if os.path.isdir(path) else os.R_OK):
                 raise RuntimeError(f"without Landlock, {path} must be closed to other users: run chmod go= on it")
 
 

@@ -36,8 +36,8 @@ class DataFiles:
     def install(self) -> None:
         if not self._names:
             return
-        builtins.open = io.open = self._opening(_open)  # type: ignore[assignment]
-        np.lib._datasource.open = self._opening(np.lib._datasource.open)  # type: ignore[attr-defined]
+        builtins.open = io.open = self._opening(_open)
+        np.lib._datasource.open = self._opening(np.lib._datasource.open)
         urllib.request.urlopen = self._fetching(urllib.request.urlopen)
         for owner, name in (
             (os.path, "exists"),

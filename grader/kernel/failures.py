@@ -43,9 +43,14 @@ def _place(error: BaseException) -> tuple[int | None, int | None]:
 
 def _message(error: BaseException) -> str:
     try:
-        text = str(error.msg if isinstance(error, SyntaxError) else error)[: 2 * MAX_MESSAGE]
+        return repeatable(str(error.msg if isinstance(error, SyntaxError) else error))
     except BaseException:  # its __str__ is the student's too
         return ""
+
+
+def repeatable(text: str) -> str:
+    """Shortened, and without the addresses, scratch paths and process id that differ from run to run."""
+    text = text[: 2 * MAX_MESSAGE]
     if "kernels-" in text:
         text = re.sub(rf"\b{tempfile.template}\w{{8}}\b", "tmp", _SCRATCH.sub("", text))
     return re.sub(rf"\b(pid[= ]){os.getpid()}\b", r"\1...", _ADDRESS.sub("0x...", text))[:MAX_MESSAGE]

@@ -5,7 +5,8 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-__builtins__ = dict(vars(builtins))  # the functions below run while the student's builtins are in force
+# The functions below run while the student's builtins are in force.
+__builtins__ = dict(vars(builtins))  # type: ignore[assignment]
 
 _DELETED = object()
 

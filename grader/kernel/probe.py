@@ -111,13 +111,17 @@ def _outcome(produce: Callable[[], Plain]) -> Outcome:
 @contextlib.contextmanager
 def _bound(namespace: dict[str, Any], bindings: Mapping[str, Any]) -> Iterator[None]:
     now = dict(namespace)
-    namespace.update(bindings)
+    _rebind(namespace, bindings)
     try:
         yield
     finally:
-        namespace.update(now)
-        for name in namespace.keys() - now.keys():
-            del namespace[name]
+        _rebind(namespace, now)
+
+
+def _rebind(namespace: dict[str, Any], bindings: Mapping[str, Any]) -> None:
+    namespace.update(bindings)
+    for name in namespace.keys() - bindings.keys():
+        del namespace[name]
 
 
 @contextlib.contextmanager

@@ -16,7 +16,7 @@ from ..answers.plan import Limits, Request
 from ..answers.run import Failure, Outcome
 from . import libraries, probe, stand_ins
 from .data_files import DataFiles
-from .failures import describe
+from .failures import describe, repeatable
 from .output import Output
 from .patches import Patches
 from .shell import Shell
@@ -81,9 +81,10 @@ class _Kernel:
         self._checked: dict[object, dict[str, Any]] = {}
         self._data = DataFiles((), "", "")
         self._longest = 2**20
+        self._threads = threading.active_count()
 
     def reply(self, parent: str, kind: str, content: Content) -> bytes:
-        line = _message(parent, "shell", f"{kind}_reply", content | {"spawned": _has_spawned()})
+        line = _message(parent, "shell", f"{kind}_reply", content | {"spawned": _has_spawned(self._threads)})
         if len(line) > self._longest:
             return self.reply(parent, kind, _plain(Outcome(failure=Failure("TooLarge", ""))))
         return line + _message(parent, "iopub", "status", {"execution_state": "idle"}) if kind == "execute" else line
@@ -109,7 +110,7 @@ class _Kernel:
             "status": "ok" if error is None else "error",
             "failure": None if error is None else vars(describe(error)),
             "printed": self._output.size,
-            "served": [path[:200] for path in self._data.served[:10]],
+            "served": [repeatable(path) for path in self._data.served[:10]],
         }
 
     def take(self, slot: str, request: Content, calls: list[Content] | None, at_check: bool) -> Iterator[Content]:
@@ -165,9 +166,9 @@ def _message(parent: str, channel: str, kind: str, content: Content) -> bytes:
     return json.dumps({"channel": channel, "msg_type": kind, "content": content} | headers).encode() + b"\n"
 
 
-def _has_spawned() -> bool:
+def _has_spawned(own_threads: int) -> bool:
     """Whether there are threads or children, which the grader then counts at once."""
-    if threading.active_count() > 1:
+    if threading.active_count() > own_threads:
         return True
     try:
         os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)

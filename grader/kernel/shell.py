@@ -46,6 +46,7 @@ class Shell(InteractiveShell):
     def build(cls) -> "Shell":
         config = Config(HistoryManager={"enabled": False}, InteractiveShell={"colors": "nocolor"})
         shell: Shell = cls.instance(config=config, compiler_class=_Compiler, displayhook_class=_Unrendered)
+        shell.db = {}  # type: ignore[assignment]  # IPython's own is a folder that kernels would share
         atexit.unregister(shell.atexit_operations)
         shell.magics_manager.magics["line"].update(dict.fromkeys(_IDLE_MAGICS.split(), _idle))
         shell.display_formatter.format = _unformatted  # type: ignore[method-assign, union-attr]
@@ -59,10 +60,7 @@ class Shell(InteractiveShell):
         try:
             python = self._as_python(source)
             running = self.run_cell_async(source, transformed_cell=python)
-            if "await" in python or "async" in python:
-                awaits = self.should_run_async(source, transformed_cell=python)
-            else:
-                awaits = False
+            awaits = ("await" in python or "async" in python) and self.should_run_async(source, transformed_cell=python)
             result = self.loop_runner(running) if awaits else _finish(running)
         except BaseException as error:
             return error
@@ -80,7 +78,8 @@ class Shell(InteractiveShell):
             else:
                 return source  # IPython's tokenizer costs more than most cells
         blank = _BLANK_LINES.match(source)
-        return "\n" * (blank[0].count("\n") if blank else 0) + self.transform_cell(source)  # which drops them
+        python: str = self.transform_cell(source)  # type: ignore[no-untyped-call]
+        return "\n" * (blank[0].count("\n") if blank else 0) + python  # IPython drops them, which would shift lines
 
     async def run_code(
         self, code_obj: CodeType, result: ExecutionResult | None = None, *, async_: bool = False
@@ -98,17 +97,20 @@ class Shell(InteractiveShell):
         return False
 
     def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
-        if self.find_line_magic(magic_name) is None and magic_name not in self.magics_manager.lazy_magics:
+        if not any(
+            magic_name in each for each in (self.magics_manager.magics["line"], self.magics_manager.lazy_magics)
+        ):
             return None  # one of Colab's, or of an extension
         return super().run_line_magic(magic_name, line, _stack_depth + 1)
 
     def system(self, cmd: str) -> None:
-        self.user_ns["_exit_code"] = subprocess.call(self.var_expand(cmd, depth=1), shell=True)
+        command = self.var_expand(cmd, depth=1)  # type: ignore[no-untyped-call]
+        self.user_ns["_exit_code"] = subprocess.call(command, shell=True)
 
     def showtraceback(self, *_: Any, **__: Any) -> None:
         pass
 
-    showsyntaxerror = showindentationerror = enable_gui = ask_exit = showtraceback  # type: ignore[assignment]
+    showsyntaxerror = showindentationerror = enable_gui = ask_exit = showtraceback
 
 
 _evaluate: Callable[..., Any] = eval  # `eval` itself may become the student's

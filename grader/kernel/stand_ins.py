@@ -8,6 +8,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 import types
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -44,8 +45,8 @@ def stand_in_for_machine() -> None:
         start(self, args, *rest, **options)
 
     def chdir_if_ours(path: Any) -> None:
-        home = os.path.realpath(os.path.expanduser("~"))
-        if isinstance(path, int) or (os.path.isdir(path) and os.path.realpath(os.fsdecode(path)).startswith(home)):
+        ours = os.path.realpath(tempfile.gettempdir())
+        if isinstance(path, int) or (os.path.isdir(path) and os.path.realpath(os.fsdecode(path)).startswith(ours)):
             chdir(path)
 
     subprocess.Popen.__init__ = start_unless_installer  # type: ignore[method-assign]

@@ -20,7 +20,9 @@ def main() -> None:
     for module in pkgutil.iter_modules([os.path.join(package.__path__[0], "answers")]):
         importlib.import_module(f"{ALIAS}.answers.{module.name}")
     role = importlib.import_module(f"{ALIAS}.kernel.{options.pop('role')}")
-    package.__path__ = []
+    checkout = os.path.dirname(package.__path__.pop())
+    if not checkout.endswith("-packages"):
+        sys.path[:] = [entry for entry in sys.path if entry != checkout]
     sys.modules["grader"] = None  # type: ignore[assignment]
     role.main(**options)
 

@@ -7,7 +7,6 @@ from typing import Any
 
 _REFUSED = (
     "socket connect bind listen "
-    "setuid setgid setreuid setregid setresuid setresgid setfsuid setfsgid setgroups "
     "ptrace process_vm_readv process_vm_writev process_madvise process_mrelease kcmp migrate_pages move_pages "
     "pidfd_open pidfd_getfd pidfd_send_signal tkill rt_sigqueueinfo rt_tgsigqueueinfo "
     "setpriority ioprio_set sched_setscheduler sched_setparam sched_setattr "
@@ -17,10 +16,10 @@ _REFUSED = (
     "unshare setns mount umount2 chroot pivot_root bpf perf_event_open userfaultfd syslog"
 )
 # These succeed and do nothing: `shutil.copy` works, no file's mode changes, and no process leaves the kernel's group.
-_IGNORED = (
-    "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes futimesat utimensat "
-    "setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr setsid setpgid"
-)
+_IGNORED = "utime utimes futimesat utimensat setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr"
+# The template needs these to set a kernel up, so each kernel loses them afterwards.
+_IGNORED_LATER = "chmod fchmod fchmodat chown fchown lchown fchownat setsid setpgid"
+_REFUSED_LATER = "setuid setgid setreuid setregid setresuid setresgid setfsuid setfsgid setgroups"
 # The C library falls back on older calls, whose arguments a filter can see.
 _ABSENT = "clone3 openat2 fallocate"
 _NEWER_THAN_THIS_FILTER = range(451, 512)
@@ -41,23 +40,22 @@ _INT = 0xFFFFFFFF  # Linux ignores the upper half of an `int`, so a rule must to
 
 
 class Syscalls:
-    """Built once in the template, and loaded by each kernel. Raises RuntimeError without libseccomp."""
+    """The template loads most rules, which its kernels inherit at no cost. Raises RuntimeError without libseccomp."""
 
     def __init__(self, abi: int) -> None:
         import pyseccomp
 
         self._seccomp = pyseccomp
         self._filter = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-        for names, error in ((_REFUSED, errno.EPERM), (_IGNORED, 0), (_ABSENT, errno.ENOSYS)):
-            for name in names.split():
-                self._refuse(name, error=error)
+        self._refuse(_REFUSED)
+        self._refuse(_IGNORED, error=0)
+        self._refuse(_ABSENT, error=errno.ENOSYS)
         for number in _NEWER_THAN_THIS_FILTER:
             self._filter.add_rule(pyseccomp.ERRNO(errno.ENOSYS), number)
         # asyncio needs a pair of stream sockets; a datagram socket could send to any other.
         self._refuse("socketpair", pyseccomp.Arg(0, pyseccomp.NE, socket.AF_UNIX))
         self._refuse("socketpair", self._masked(1, socket.SOCK_DGRAM, socket.SOCK_DGRAM))
-        for name in ("prlimit64", "sched_setaffinity"):
-            self._refuse(name, pyseccomp.Arg(0, pyseccomp.NE, 0))
+        self._refuse("prlimit64 sched_setaffinity", pyseccomp.Arg(0, pyseccomp.NE, 0))
         for flag in (_CLONE_NEWUSER, _CLONE_PARENT):
             self._refuse("clone", self._masked(0, flag, flag))
         for command in (_F_SETOWN, _F_SETOWN_EX, _F_SETLEASE):
@@ -69,18 +67,21 @@ class Syscalls:
             for name, position in (("open", 1), ("openat", 2)):
                 for mode in (os.O_RDONLY, os.O_ACCMODE):
                     self._refuse(name, self._masked(position, os.O_ACCMODE | os.O_TRUNC, mode | os.O_TRUNC))
+        self._filter.load()
+        self._filter = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+        self._refuse(_REFUSED_LATER)
+        self._refuse(_IGNORED_LATER, error=0)
 
-    def load(self, signal_only_self: bool) -> None:
+    def load_the_rest(self, signal_only_self: bool) -> None:
         if signal_only_self:
-            for name in ("kill", "tgkill"):
-                self._refuse(name, self._seccomp.Arg(0, self._seccomp.NE, os.getpid()))
+            self._refuse("kill tgkill", self._seccomp.Arg(0, self._seccomp.NE, os.getpid()))
         self._filter.load()
 
     def _masked(self, position: int, mask: int, value: int) -> Any:
         return self._seccomp.Arg(position, self._seccomp.MASKED_EQ, mask, value)
 
-    def _refuse(self, name: str, *conditions: Any, error: int = errno.EPERM) -> None:
-        # An older libseccomp may not know a name, and an architecture may lack the call.
-        number = self._seccomp.resolve_syscall(self._seccomp.Arch.NATIVE, name)
-        if number >= 0:
-            self._filter.add_rule(self._seccomp.ERRNO(error), number, *conditions)
+    def _refuse(self, names: str, *conditions: Any, error: int = errno.EPERM) -> None:
+        for name in names.split():
+            number = self._seccomp.resolve_syscall(self._seccomp.Arch.NATIVE, name)
+            if number >= 0:  # an architecture may lack the call
+                self._filter.add_rule(self._seccomp.ERRNO(error), number, *conditions)
