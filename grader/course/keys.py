@@ -89,10 +89,11 @@ def exercise_key(draw: Draw, exercise: Exercise, data_case: str = "data") -> Exe
 
 
 def right_options(draw: Draw, exercise: Exercise) -> set[str]:
-    answer = draw.bound(exercise.name)
-    labels = {answer} if isinstance(answer, str) else set(answer)
+    place = draw.solutions.place(exercise.reference)
+    with blamed_on(draw.solutions.root, place):
+        answer = draw.bound(exercise.name)
+        labels = {answer} if isinstance(answer, str) else set(answer)
     if not labels or not labels <= set(exercise.options):
-        place = draw.solutions.place(exercise.reference)
         raise UserError(f"{place}: `{exercise.name}` returns {answer!r}; return one or more of its options' labels.")
     return labels
 

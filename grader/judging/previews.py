@@ -13,7 +13,7 @@ ROWS, COLUMNS, MARKS, LAYERS, PANELS = 6, 8, 300, 40, 9
 
 
 def describe(value: Value) -> str:
-    """Such as "a vector of 6 numbers"."""
+    """Such as "6 numbers"."""
     match value:
         case Array():
             array = squeezed(value)
@@ -22,7 +22,7 @@ def describe(value: Value) -> str:
                 return "text" if is_text else "True or False" if value.type == "bool" else "a single number"
             if len(shape) == 1:
                 return f"{shape[0]} {'names' if is_text else 'numbers'}"
-            return f"a {' × '.join(map(str, shape))} table"
+            return f"a table of shape {' × '.join(map(str, shape))}"
         case Group():
             arrays = readings(value)
             return describe(arrays[0]) if arrays else f"a collection of {len(value.items)} parts"
@@ -30,7 +30,7 @@ def describe(value: Value) -> str:
             return "a formula" if value.library == "formula" else "a fitted model"
         case Plot():
             return "a plot"
-    return "nothing (`None`)" if value == NOTHING else f"a {value.type[:40]}"
+    return "nothing (`None`)" if value == NOTHING else f"{'an' if value.type[:1] in 'aeiouAEIOU' else 'a'} {value.type[:40]}"
 
 
 def preview(value: Value) -> Preview:

@@ -70,7 +70,7 @@ def fold(text: str) -> str:
 
 
 def read_sheet(path: Path, headings: Collection[str] = ()) -> Sheet:
-    """Read a table. Its header is the early row with the most of `headings`, or else the first of the fullest."""
+    """Read a table. Its header is the early row with the most of `headings`, or else with the most words."""
     try:
         with path.open("rb") as stream:
             data = stream.read(MAX_BYTES + 1)
@@ -87,14 +87,15 @@ def read_sheet(path: Path, headings: Collection[str] = ()) -> Sheet:
     return sheet
 
 
-def _header(rows: list[tuple[str, ...]], wanted: set[str]) -> tuple[tuple[int, int], int]:
+def _header(rows: list[tuple[str, ...]], wanted: set[str]) -> tuple[tuple[int, int, int], int]:
     """How much the best row looks like a header, and its number."""
 
-    def likeness(row: tuple[str, ...]) -> tuple[int, int]:
+    def likeness(row: tuple[str, ...]) -> tuple[int, int, int]:
         cells = [folded for folded in map(fold, row) if folded]
-        return len(wanted.intersection(cells)), len(cells)
+        # Headings are words. Counting numbers would let decimal commas make a row of data the fullest.
+        return len(wanted.intersection(cells)), sum(cell[0].isalpha() for cell in cells), len(cells)
 
-    scores = [likeness(row) for row in rows[:_HEADER_WITHIN]] or [(0, 0)]
+    scores = [likeness(row) for row in rows[:_HEADER_WITHIN]] or [(0, 0, 0)]
     return max(scores), scores.index(max(scores))
 
 
