@@ -1,0 +1,75 @@
+import pytest
+
+from tests.grading.classroom import RIGHT, SQUARED, Classroom
+
+DUE = ("--due", "2026-10-05 23:59", "--timezone", "America/New_York", "--late-penalty", "25%", "--per", "day")
+
+
+def blackboard(room, student, when, body=RIGHT):
+    room.hand_in(f"Tiny_{student}_attempt_{when}_tiny", body)
+
+
+@pytest.fixture
+def room(tmp_path):
+    room = Classroom(tmp_path)
+    blackboard(room, "ada", "2026-10-05-23-59-30")
+    blackboard(room, "bob", "2026-10-07-09-00-00")
+    return room
+
+
+def test_penalties_follow_the_policy_and_extensions_as_they_change(room, capsys, tmp_path):
+    room.grade()
+    code, said = room.command(capsys, "policy", *DUE)
+    assert code == 0 and "bob: 2 to 1 (the late policy changed)" in said
+    assert room.scores() == {"ada": 2, "bob": 1}
+    (tmp_path / "more.csv").write_text("Username,Days\nBOB,1\n")
+    for arguments, score in [
+        (("extend", "--from", tmp_path / "more.csv"), 1.5),
+        (("extend", "bob", "--until", "2026-10-07 09:00"), 2),
+        (("extend", "Bob", "--remove"), 1),
+        (("policy", "--max-penalty", "30"), 1.4),
+        (("policy", "--clear"), 2),
+    ]:
+        assert room.command(capsys, *arguments)[0] == 0
+        assert room.scores()["bob"] == score
+    said = room.command(capsys, "history", "bob")[1]
+    assert "Attempt 1" in said and "1 to 1.5 (an extension was granted)" in said
+
+
+def test_policy_and_extensions_may_come_before_the_submissions(room, capsys):
+    room.command(capsys, "policy", *DUE)
+    assert "waits" in room.command(capsys, "extend", "Bob", "--days", "2")[1]
+    room.command(capsys, "extend", "bbo", "--excuse")
+    assert room.grade().unmatched_extensions == ("bbo",)
+    assert room.scores() == {"ada": 2, "bob": 2}
+    assert "bbo: lateness excused (matches no one student)" in room.command(capsys, "policy")[1]
+
+
+def test_an_override_survives_a_new_attempt_and_is_flagged(room, capsys):
+    room.grade()
+    assert room.command(capsys, "override", "ada", 4.5, "--reason", "Shown in <class>")[0] == 0
+    assert "Shown in &lt;class&gt;" in room.page("ada") and not room.results()["ada"]["flags"]
+    blackboard(room, "ada", "2026-10-08-10-00-00", SQUARED)
+    room.grade()
+    assert room.scores()["ada"] == 4.5 and "changed after" in room.results()["ada"]["flags"][0]
+    room.command(capsys, "override", "ada", "--remove")
+    assert room.scores()["ada"] == 1
+    assert room.command(capsys, "forget", "ada", "--yes")[0] == 0
+    assert room.scores() == {"bob": 2} and not (room.out / "tiny/feedback/ada.html").exists()
+
+
+def test_a_slip_gets_one_sentence_and_changes_nothing(room, capsys):
+    room.grade()
+    for arguments, expected in [
+        (("policy", "--due", "2026-10-05 23:59", "--late-penalty", "50"), "no time zone"),
+        (("policy", "--due", "2026-10-05 23:59", "--timezone", "Mars/Olympus"), "not a time zone"),
+        (("extend", "bob", "--days", "2"), "no due date"),
+        (("extend", "bob"), "one of --until"),
+        (("extend", "bob", "--remove"), "has no extension"),
+        (("override", "bob", "3"), "--reason"),
+        (("override", "bob", "50", "--reason", "typo"), "between 0 and 5"),
+        (("override", "bobb", "3", "--reason", "x"), "did you mean bob"),
+    ]:
+        code, said = room.command(capsys, *arguments)
+        assert code == 2 and expected in said and said.count("\n") == 1
+    assert room.command(capsys, "policy")[1] == "Due: no date\nLate penalty: none\n"
