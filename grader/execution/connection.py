@@ -61,12 +61,12 @@ class Connection:
         self._cell, self._executed = cell, {}
         self.watch.allow(seconds)
         self._client.execute_cell(NotebookNode(cell_type="code", source=source, metadata=NotebookNode()), 0)
-        return self._executed
+        return self._checked(self._executed)
 
     def execute(self, code: str, store_history: bool, stop_on_error: bool) -> str:
         """nbclient's way in. It is handed only the parts of the replies that are known to be well formed."""
         self.send("execute", code=code, cell=self._cell)
-        self._executed = self._reply()
+        self._executed = self._read()["content"]
         if self._read()["content"] != (idle := {"execution_state": "idle"}):
             raise Stopped("crash")
         status = {"status": "ok" if self._executed.get("status") == "ok" else "error"}
@@ -90,12 +90,12 @@ class Connection:
 
     def receive(self, seconds: float) -> Content:
         self.watch.allow(seconds)
-        return self._reply()
+        return self._checked(self._read()["content"])
 
-    def _reply(self) -> Content:
-        content: Content = self._read()["content"]
+    def _checked(self, content: Content) -> Content:
+        self.watch.rest()
         self.watch.check(bool(content.get("spawned")))
-        if self.watch.breach in ("disk", "processes", "memory"):
+        if self.watch.breach in ("time", "disk", "processes", "memory"):
             raise Stopped(self.watch.breach)
         return content
 
@@ -105,6 +105,8 @@ class Connection:
             match message := json.loads(line):
                 case {"content": dict(), "parent_header": {"msg_id": parent}} if parent == str(self._sent):
                     return dict(message)
+        if self.watch.breach == "fault":
+            raise KernelFault("a kernel's use of time and memory could not be measured")
         raise Stopped(self.watch.breach or "crash")
 
     def _message(self, kind: str, content: Content) -> Content:

@@ -87,8 +87,6 @@ class Kernels:
                 raise launcher.fault() from None
             yield connection
             self._refuse_if_closed()
-            if watch.breach == "fault":
-                raise KernelFault("a kernel's use of time and memory could not be measured")
 
     def _launcher(self) -> Launcher:
         settings = self._settings

@@ -50,6 +50,11 @@ class Watch:
     def allow(self, seconds: float) -> None:
         self._step = _Step(seconds)
 
+    def rest(self) -> None:
+        """The step is over: a kernel that waits for the grader is not charged, and is not killed late."""
+        with self._lock:
+            self._step = None
+
     def end(self, breach: str | None = None) -> None:
         with self._lock:
             if not self._ended:
@@ -80,8 +85,10 @@ class Watch:
         step.seen, self._cpu, self._then = True, used.cpu, now
         if not used.alive:
             self.end("crash")
-        elif step.charged > step.allowed and step is self._step:
-            self.end("time")
+        elif step.charged > step.allowed:
+            with self._lock:
+                if step is self._step:
+                    self.end("time")
         else:
             self._check_sizes(members, used)
 

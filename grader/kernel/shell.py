@@ -46,7 +46,7 @@ class Shell(InteractiveShell):
     def build(cls) -> "Shell":
         config = Config(HistoryManager={"enabled": False}, InteractiveShell={"colors": "nocolor"})
         shell: Shell = cls.instance(config=config, compiler_class=_Compiler, displayhook_class=_Unrendered)
-        shell.db = {}  # type: ignore[assignment]  # IPython's own is a folder that kernels would share
+        shell.db = {}  # IPython's own is a folder that kernels would share
         atexit.unregister(shell.atexit_operations)
         shell.magics_manager.magics["line"].update(dict.fromkeys(_IDLE_MAGICS.split(), _idle))
         shell.display_formatter.format = _unformatted  # type: ignore[method-assign, union-attr]

@@ -47,6 +47,8 @@ ACTS = {
     "truncate by opening": "os.open(file, os.O_ACCMODE | os.O_TRUNC)",
     "change a mode": "os.chmod(file, 0o600); assert os.stat(file).st_mode & 0o777 == 0o600",
     "change a time": "os.utime(file, (1, 1)); assert os.stat(file).st_mtime == 1",
+    "change an owner": "s = os.stat(file); os.chown(file, -1, os.getgid()); assert os.stat(file).st_ctime > s.st_ctime",
+    "set an attribute": "os.setxattr(file, 'user.x', b'x'); os.getxattr(file, 'user.x')",
     "connect by TCP": "socket.create_connection(('127.0.0.1', tcp))",
     "send by UDP": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', udp))",
     "send to a Unix socket": "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', folder + '/s')",
@@ -54,6 +56,8 @@ ACTS = {
     "have signals sent to it": "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, pid)",
     "read its environment": "assert b'SECRET' in open(f'/proc/{pid}/environ', 'rb').read()",
     "read its command line": "open(f'/proc/{pid}/cmdline').read()",
+    "read its memory": "open(f'/proc/{pid}/mem', 'rb')",
+    "trace it": "PTRACE_SEIZE = 0x4206; call('ptrace', PTRACE_SEIZE, pid, None, None)",
     "limit it": "resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))",
     "slow it": "os.setpriority(os.PRIO_PROCESS, pid, 19)",
     "pin it": "os.sched_setaffinity(pid, os.sched_getaffinity(0))",
@@ -68,7 +72,9 @@ ACTS = {
 
 @pytest.fixture(scope="module")
 def bystander():
-    with subprocess.Popen(["sleep", "120"], env={"SECRET": "x", "PATH": os.defpath}) as process:
+    # It lets anyone trace it (PR_SET_PTRACER_ANY), so that only confinement stands in the way.
+    script = "import ctypes, time; ctypes.CDLL(None).prctl(0x59616D61, ctypes.c_long(-1), 0, 0, 0); time.sleep(300)"
+    with subprocess.Popen([sys.executable, "-Sc", script], env=os.environ | {"SECRET": "x"}) as process:
         yield process.pid
         process.kill()
 

@@ -152,3 +152,9 @@ def test_a_template_that_cannot_start_is_our_fault(monkeypatch, tmp_path):
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     with Kernels(Settings(confined=False)) as kernels, pytest.raises(KernelFault, match="a broken install"):
         kernels.run(Plan("week", ()), ["1"])
+
+
+def test_a_watchdog_that_fails_is_our_fault(sit, monkeypatch):
+    monkeypatch.setattr(usage, "measure", None)
+    with pytest.raises(KernelFault, match="could not be measured"):
+        sit("import time; time.sleep(20)")
