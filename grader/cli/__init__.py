@@ -1,5 +1,6 @@
 """The `grader` command. Each module holds one command and imports what it needs only when it runs."""
 
+import gc
 import io
 import sys
 
@@ -45,6 +46,7 @@ def main(args: list[str] | None = None) -> None:
     """Run one command and exit with its code."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # names go to terminals that cannot show them
+    gc.set_threshold(50_000)  # by default, collections while the libraries load take a tenth of a regrade
     try:
         app(args, prog_name="grader")
     except UserError as error:

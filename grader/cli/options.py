@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
+from grader.errors import UserError
+
 DEFAULT_OUT = Path("graded")
 STUDENT_HELP = "An id, a username, an email address or a name."
 
@@ -41,4 +43,6 @@ AnswerSize = Annotated[int | None, _limit("--answer-size", "MIB", "one answer")]
 
 def given(**limits: float | None) -> dict[str, Any]:
     """The limits that were set by a flag, for `dataclasses.replace(key.limits, **given(...))`."""
+    if any(value is not None and not value < 10**9 for value in limits.values()):
+        raise UserError("A limit is not a number below a billion; give seconds or MiB, as --help says.")
     return {name: value for name, value in limits.items() if value is not None}

@@ -2,7 +2,7 @@
 
 import signal
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from statistics import mean
@@ -13,6 +13,7 @@ import typer
 from grader.gradebook.history import Change, points
 from grader.grading import Graded, Progress
 from grader.results import SubmissionStatus
+from grader.submissions import Skipped
 
 MOST_LINES = 20
 
@@ -67,7 +68,7 @@ def summarise(graded: Graded) -> None:
     statuses = Counter(each.status for each in everyone)
     counts = [f"{statuses[each]:,} {each.replace('_', ' ')}" for each in SubmissionStatus if statuses[each]]
     work = f"{counted(graded.ran, 'notebook')} run" + (
-        f", {graded.rejudged:,} judged without" if graded.rejudged else ""
+        f", {graded.rejudged:,} judged without a run" if graded.rejudged else ""
     )
     say(f"{assignment}: {', '.join(counts) or 'no submissions'} ({work}).")
     if scores := [each.score for each in everyone if each.score is not None]:
@@ -76,12 +77,23 @@ def summarise(graded: Graded) -> None:
         say(f"Written answers wait for marking in {counted(waiting, 'submission')}: run `grader review {assignment}`.")
     for status, title in ((SubmissionStatus.UNREADABLE, "Unreadable"), (SubmissionStatus.GRADER_FAULT, "Not graded")):
         _list(title, [f"{each.student.id}: {each.message}" for each in everyone if each.status == status])
-    _list("Skipped", [f"{each.source}: {each.reason}" for each in graded.skipped])
+    _list("Skipped", _skipped(graded.skipped))
     _list("Not on the roster", [f"{each.id} {each.name}".strip() for each in graded.not_on_roster], "grades.csv")
     _list("To look at", [f"{each.student.id}: {flag}" for each in everyone for flag in each.flags])
     _list("Extensions that match nobody, or several students", graded.unmatched_extensions, "`grader policy`")
     list_changes(graded.changes)
     say(f"Report: {graded.report}")
+
+
+def _skipped(files: Sequence[Skipped]) -> list[str]:
+    """A line for each reason, so that a hundred receipts cannot hide one stray notebook."""
+    sources = defaultdict(list)
+    for each in files:
+        sources[each.reason].append(each.source)
+    return [
+        f"{', '.join(found[:3])}{f' and {len(found) - 3:,} more' if len(found) > 3 else ''}: {reason}"
+        for reason, found in sources.items()
+    ]
 
 
 def list_changes(changes: Sequence[Change]) -> None:

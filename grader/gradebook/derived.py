@@ -12,7 +12,7 @@ from .attempts import Attempt, attempts, counting
 from .book import Register
 from .judged import read_verdicts
 from .marks import Item, marked, marks_of, read_rubric
-from .policy import Extension, Policy, extensions_by_student, lateness, read_policy
+from .policy import Extension, Lateness, Policy, extensions_by_student, lateness, read_policy
 from .students import Directory, student_from, students
 
 UNFINISHED = "Grading has not reached this submission yet; run `grader grade` again."
@@ -50,7 +50,7 @@ def standing(register: Register, student: str, terms: Terms | None = None, *, ex
         found = Standing(person, SubmissionStatus.MISSING, terms.max_score, message="Nothing was handed in.")
         if attempt := counting(register, student):
             found = _with_result(found, register, attempt, terms, examples)
-            found = _with_lateness(found, attempt, terms)
+            found = _with_lateness(found, register, attempt, terms)
         row = register.one("overrides", student=student)
         return _with_override(found, row, attempt) if row else found
 
@@ -79,9 +79,16 @@ def _with_result(found: Standing, register: Register, attempt: Attempt, terms: T
     )
 
 
-def _with_lateness(found: Standing, attempt: Attempt, terms: Terms) -> Standing:
-    moment = attempt.submitted_at
-    late = lateness(terms.policy, terms.extensions.get(attempt.student), moment, attempt.flagged_late)
+def _with_lateness(found: Standing, register: Register, attempt: Attempt, terms: Terms) -> Standing:
+    def judged(one: Attempt) -> Lateness:
+        return lateness(terms.policy, terms.extensions.get(one.student), one.submitted_at, one.flagged_late)
+
+    moment, late = attempt.submitted_at, judged(attempt)
+    unpenalised = terms.policy.penalty and not (moment or late.late)
+    if unpenalised and any(judged(each).late for each in attempts(register, attempt.student)):
+        late = Lateness(
+            doubt="The attempt that counts has no time, so it has no penalty, but another attempt was late."
+        )
     return replace(
         found,
         source=attempt.source,

@@ -45,6 +45,7 @@ def rename(register: Register, old: str, new: str) -> None:
 
 def forget(register: Register, student: str) -> None:
     """Delete all that is held on one student for this assignment."""
+    register.rows("PRAGMA secure_delete = ON")
     with register.transaction():
         for table in _TABLES:
             register.delete(table, student=student)

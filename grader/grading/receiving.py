@@ -36,6 +36,6 @@ def receive(register: Register, intake: Intake, options: Options) -> tuple[set[s
             register.set(simulated=options.simulated)
         elif options.limits or options.rerun:
             named = everyone
-        for student in named:
+        for student in named if intake.submissions or options.limits else ():
             register.update("students", {"student": student}, limits=dump(options.limits))
     return named, skipped

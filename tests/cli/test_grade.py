@@ -9,6 +9,7 @@ from contextlib import closing, suppress
 import psutil
 import pytest
 
+from grader.errors import UserError
 from grader.grading import can_confine
 from tests.grading.classroom import RIGHT, SQUARED, Classroom
 
@@ -53,6 +54,11 @@ def test_a_missing_path_or_gradebook_is_one_sentence_and_makes_no_folder(tmp_pat
         code, said = room.command(capsys, "grade", *arguments)
         assert code == 2 and expected in said and said.count("\n") == 1
     assert not room.out.exists()
+
+
+def test_a_folder_without_submissions_is_an_error(tmp_path):
+    with pytest.raises(UserError, match="No submission was found"):
+        Classroom(tmp_path).grade()
 
 
 def test_help_imports_nothing_heavy():

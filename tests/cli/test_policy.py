@@ -45,6 +45,13 @@ def test_policy_and_extensions_may_come_before_the_submissions(room, capsys):
     assert "bbo: lateness excused (matches no one student)" in room.command(capsys, "policy")[1]
 
 
+def test_a_loose_file_that_replaces_a_late_attempt_is_not_late_but_flagged(room, capsys):
+    room.command(capsys, "policy", *DUE)
+    room.grade()
+    room.grade(room.hand_in("bob", "2 * x"))
+    assert room.scores()["bob"] == 2 and "another attempt was late" in room.results()["bob"]["flags"][0]
+
+
 def test_an_override_survives_a_new_attempt_and_is_flagged(room, capsys):
     room.grade()
     assert room.command(capsys, "override", "ada", 4.5, "--reason", "Shown in <class>")[0] == 0

@@ -3,6 +3,7 @@ import math
 import sqlite3
 import stat
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -12,6 +13,7 @@ from grader.answers.run import Failure, Outcome, Run, Take
 from grader.errors import UserError
 from grader.gradebook import FILE_NAME, open_gradebook
 from grader.gradebook.stored import dump, load
+from grader.grading import publish
 from grader.judging.verdict import Kind, Status, Verdict
 
 
@@ -52,6 +54,15 @@ def test_other_things_in_the_gradebooks_place_are_named(tmp_path):
         secret_in(tmp_path)
     with pytest.raises(UserError, match="another --out"):
         secret_in(tmp_path / FILE_NAME)
+
+
+def test_a_gradebook_of_format_1_still_gives_its_grades(tmp_path):
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as db:
+        db.executescript(Path(__file__).with_name("format-1.sql").read_text("utf-8"))
+    with open_gradebook(tmp_path) as book:
+        published = publish(book.graded("tiny"), "nothing")
+    assert [each.total for each in published.standings] == [2.7, 4] and not published.changes
+    assert "Units?" in (published.folder / "feedback/simulated-1.html").read_text("utf-8")
 
 
 def test_a_failed_transaction_leaves_nothing(tmp_path):
