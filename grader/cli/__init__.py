@@ -8,7 +8,7 @@ import typer
 
 from grader.errors import UserError
 
-from . import course, demo, export, grade, policy, review, similar, student
+from . import course, demo, export, grade, policy, release, review, similar, student
 
 # Rich's help formatting alone would take longer than the rest of `grader --help`.
 app = typer.Typer(
@@ -31,6 +31,7 @@ app.command("list")(course.list_assignments)
 app.command()(course.init)
 app.command()(course.new)
 app.command()(course.verify)
+app.command()(release.release)
 app.command()(grade.grade)
 app.command()(review.review)
 app.command()(policy.policy)
