@@ -105,4 +105,5 @@ def request_for(exercise: ExerciseKey) -> Request:
         exercise.forbid,
         exercise.formula_data,
         last_only=exercise.kind == Kind.CHOICE,
+        hidden=tuple(at for at, case in enumerate(exercise.cases) if case.inputs is not None and not case.public),
     )
