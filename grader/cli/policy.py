@@ -106,7 +106,7 @@ def extend(
         for who, each in granted.items():
             rules.extend(register, who, each)
             waits = f"; nobody by that name has handed in yet, so it waits. {directory.suggestion(who)}"
-            say(f"{who}: {_extension(each, current)}{'' if directory.find(who) else waits}".rstrip())
+            say(f"{who}: {_extension(each, current)}{'' if directory.identify(who) else waits}".rstrip())
 
 
 def _show(register: "Register") -> None:

@@ -54,17 +54,21 @@ def read_extensions(path: Path, policy: Policy) -> list[tuple[Student, Extension
     people = students_in(sheet)
     for row in sheet.body:
         try:
-            extension = _extension(sheet, [cell for column in columns if (cell := sheet.cell(row, column))], policy)
+            extension = _extension(sheet, row, columns, policy)
         except UserError as error:
             raise UserError(f"{sheet.where(row)}: {error}") from None
         if extension and row not in people:
             raise UserError(f"{sheet.where(row)} has an extension but names no student; fill in their id.")
         if extension and granted.setdefault(people[row].id, (people[row], extension))[1] != extension:
             raise UserError(f"{sheet.where(row)} gives {people[row].id} a second, different extension; keep one.")
+    if not granted:
+        raise UserError(f"{path} gives nobody an extension; fill in a date or days for a student.")
     return list(granted.values())
 
 
-def _extension(sheet: Sheet, cells: list[str], policy: Policy) -> Extension | None:
+def _extension(sheet: Sheet, row: int, columns: list[int], policy: Policy) -> Extension | None:
+    filled = [column for column in columns if sheet.cell(row, column)]
+    cells = [sheet.cell(row, column) for column in filled]
     if len(cells) > 1:
         raise UserError(f"It has both '{cells[0]}' and '{cells[1]}'; keep one of them.")
     if not cells:
@@ -72,6 +76,8 @@ def _extension(sheet: Sheet, cells: list[str], policy: Policy) -> Extension | No
     if match := re.fullmatch(rf"(?i)\+?{_NUMBER} *(d|days?)?", cells[0]):
         days = float(match[1].replace(",", "."))
         return extra_days(days, policy) if days else None
+    if filled[0] in sheet.columns(_DAYS):
+        raise UserError(f"'{cells[0]}' is not a number of days; write it like 2 or 1.5.")
     # A workbook stores a date alone as its first second, which is seldom what was meant.
     typed = cells[0].removesuffix(" 00:00:00") if sheet.tab else cells[0]
     return Extension(until=read_deadline(typed, policy.zone))

@@ -37,7 +37,7 @@ class Shown:
 
 
 def saved_cells(notebook: Notebook, exercise: str, *, everything: bool = False) -> list[Shown]:
-    """The code cells with outputs that lead up to the answer, and any that follow it directly."""
+    """The code cells with outputs that directly follow the answer, then those before it, the nearest first."""
     code = [(position, cell) for position, cell in enumerate(notebook.cells) if cell.kind == "code"]
     numbers = {position: number for number, (position, _) in enumerate(code, 1)}
     place = next((position for position, cell in enumerate(notebook.cells) if marked_name(cell) == exercise), None)
@@ -45,8 +45,8 @@ def saved_cells(notebook: Notebook, exercise: str, *, everything: bool = False) 
         code = [(position, cell) for position, cell in code if cell.outputs and not _CHECK.fullmatch(cell.source)]
     if not everything and place is not None:
         end = next((p for p in range(place + 1, len(notebook.cells)) if p not in numbers), len(notebook.cells))
-        before = [pair for pair in code if pair[0] < place][-NEARBY_CELLS:]
-        code = before + [pair for pair in code if place < pair[0] < end][:NEARBY_CELLS]
+        before = [pair for pair in code if pair[0] < place][: -NEARBY_CELLS - 1 : -1]
+        code = [pair for pair in code if place < pair[0] < end][:NEARBY_CELLS] + before
     return [Shown(numbers[position], _cut(cell.source), _outputs(cell)) for position, cell in code[:MOST_CELLS]]
 
 

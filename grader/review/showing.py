@@ -26,7 +26,8 @@ def show_pile(register: Register, exercise: ExerciseKey, pile: Pile, *, everythi
     answer = card(verdict)
     if written and verdict.code:
         essay = Markup(render_markdown(verdict.code))
-        answer = Markup('<div class="essay">{}</div><p class="small">{}</p>').format(essay, verdict.message)
+        note = verdict.message if f"({exercise.name})" in verdict.message else ""  # its cell is gone
+        answer = Markup('<div class="essay">{}</div><p class="small">{}</p>').format(essay, note)
     if (written or everything) and (attempt := counting(register, first)):
         notebook = read_notebook(contents(register, attempt).notebook)
         cells = saved_cells(notebook, exercise.name, everything=everything)

@@ -41,6 +41,8 @@ def test_a_sheet_gives_dates_or_days(tmp_path):
         ("id,days\nada,1\nada,2\n", "row 3.*second"),
         ("id,until\nada,46300\n", "row 2.*out of range"),
         ("id,days\n,2\n", "names no student"),
+        ("id,days\nada,about 2\n", "not a number of days"),
+        ("id,days\nada,\n", "gives nobody"),
         ("id,reason\nada,ill\n", "no column"),
     ],
 )

@@ -89,6 +89,16 @@ def test_every_route_needs_the_token_and_none_gives_a_name_unasked(room):
     assert desk.client.get(f"/token/questions/explain/{pile}?names").json["names"] == "ada"
 
 
+def test_the_nearest_outputs_are_shown_first_and_checks_are_left_out():
+    def code(source):
+        return Cell("code", source, ({"text": "1"},))
+
+    answer, heading = Cell("markdown", "**Answer (explain):** Yes."), Cell("markdown", "# Next")
+    notebook = Notebook((*map(code, "abcde"), code('check("e")'), answer, code("f"), heading, code("g")))
+    assert [cell.code for cell in saved_cells(notebook, "explain")] == list("fedcb")
+    assert len(saved_cells(notebook, "explain", everything=True)) == 8
+
+
 def test_damaged_or_huge_saved_outputs_are_shown_as_text():
     outputs = ({"data": 3}, {"text": [1, "a"]}, {"text": "x" * 10**6}, {"ename": "E", "evalue": "\x1b[31mred"})
     (cell,) = saved_cells(Notebook((Cell("code", "x", outputs),)), "explain")

@@ -1,7 +1,7 @@
 // The marking page. Only HTML that the server has made safe goes into innerHTML; all else is set as text.
 
 const $ = (id) => document.getElementById(id);
-const view = { questions: [], question: null, at: 0, names: false, everything: false };
+const view = { questions: [], question: null, at: 0, showing: null, names: false, everything: false };
 const fetched = new Map(); // an answer's address -> the promise of its HTML
 const unsaved = new Map(); // an answer's address -> its pile, until the server has its mark
 let saving = Promise.resolve();
@@ -33,22 +33,27 @@ function content(pile) {
   return fetched.get(path);
 }
 
-async function show(at) {
+// The place moves at once, before the answer arrives, so that what is typed next cannot go to the answer before.
+function show(at) {
   const { piles, written } = view.question;
-  at = Math.min(Math.max(at, 0), piles.length - 1);
-  const pile = piles[at];
-  const shown = await content(pile);
-  view.at = at;
-  const label = written ? `Answer ${at + 1} of ${piles.length}` : `Group ${at + 1} of ${piles.length} · ${pile.size} student${pile.size > 1 ? "s" : ""}`;
-  $("who").textContent = shown.names ? `${label} · ${shown.names}` : label;
-  $("answer").innerHTML = shown.answer;
-  $("beside").innerHTML = shown.beside;
-  for (const link of document.querySelectorAll("#desk a")) link.target = "_blank";
-  $("answer").dataset.pile = pile.id;
-  $("beside").scrollTop = written && !view.everything ? $("beside").scrollHeight : 0;
+  view.at = Math.min(Math.max(at, 0), piles.length - 1);
+  const pile = current();
+  const place = `${view.at + 1} of ${piles.length}`;
+  $("who").textContent = written ? `Answer ${place}` : `Group ${place} · ${pile.size} student${pile.size > 1 ? "s" : ""}`;
+  $("answer").textContent = $("beside").textContent = "";
   fillFields();
   drawMark();
-  for (const next of [piles[at + 1], piles[nextWaiting()]]) if (next) content(next);
+  const showing = (view.showing = content(pile).then((shown) => view.showing === showing && drawAnswer(shown), complain));
+}
+
+function drawAnswer({ names, answer, beside }) {
+  if (names) $("who").append(` · ${names}`);
+  $("answer").innerHTML = answer;
+  $("beside").innerHTML = beside;
+  $("beside").scrollTop = 0;
+  for (const link of document.querySelectorAll("#desk a")) link.target = "_blank";
+  const { piles } = view.question;
+  for (const next of [piles[view.at + 1], piles[nextWaiting()]]) if (next) content(next);
 }
 
 function fillFields() {
@@ -99,14 +104,18 @@ function drawRubric() {
 }
 
 async function load(name) {
-  await saving;
-  if (unsaved.size) return false;
-  view.question = await ask(`questions/${encodeURIComponent(name)}`);
+  const settled = saving;
+  await settled;
+  if (unsaved.size && saving === settled) return false;
+  const question = await ask(`questions/${encodeURIComponent(name)}`);
+  if (saving !== settled) return load(name); // a mark was given meanwhile, and this list may lack it
+  view.question = question;
   return true;
 }
 
 async function open(name) {
-  if (await load(name)) {
+  $("marking").inert = true;
+  if (await load(name).finally(() => ($("marking").inert = false))) {
     $("prompt").innerHTML = view.question.prompt;
     $("prompt").hidden = !view.question.prompt;
     $("model").innerHTML = view.question.model;
@@ -115,7 +124,7 @@ async function open(name) {
     $("points").max = view.question.points;
     history.replaceState(null, "", `#${encodeURIComponent(name)}`);
     drawRubric();
-    await show(view.question.piles.findIndex((pile) => waits(pile.state)));
+    show(view.question.piles.findIndex((pile) => waits(pile.state)));
   }
   $("questions").value = view.question.name;
 }
@@ -178,7 +187,7 @@ async function changeRubric(path, method, body) {
   const shown = current().id;
   if (!(await load(view.question.name))) return;
   if (method !== "PUT") drawRubric(); // after an edit, the marker may already be typing in the next field
-  await show(view.question.piles.findIndex((pile) => pile.id === shown));
+  show(view.question.piles.findIndex((pile) => pile.id === shown));
   if (method === "POST") toggle(view.question.rubric.findIndex((item) => item.id === id));
   else $("saved").textContent = "Saved";
 }
