@@ -9,15 +9,14 @@ from pathlib import Path
 
 from ..execution import KernelFault
 from ..feedback import verdict_text
-from ..judging.key import Key
 from ..judging.verdict import Status
 from ..notebooks import Unreadable, read_notebook
-from .packed import SECOND_KEY, unpack
+from .packed import SECOND_KEY, packed_key
 from .rerun import rehearse
 
 
 def main(loader: Path) -> int:
-    key = unpack(Key, SECOND_KEY)
+    key = packed_key(SECOND_KEY)
     usual = loader.with_name(f"{key.assignment}.ipynb")
     parser = argparse.ArgumentParser(
         description="Rerun a saved notebook from the top in a fresh kernel, and score it on the public cases.",

@@ -16,11 +16,11 @@ from ..answers.run import Run
 from ..feedback import score_table_text, verdict_html, verdict_text
 from ..judging.causes import failed_definition
 from ..judging.judge import TYPED
-from ..judging.key import ExerciseKey, Key, request_for
+from ..judging.key import ExerciseKey, request_for
 from ..judging.verdict import Kind, Status, Verdict
 from ..notebooks import Cell, Notebook
 from ..notebooks.names import checked_names
-from .packed import FIRST_KEY, PARTICULARS, Particulars, unpack
+from .packed import FIRST_KEY, packed_key
 from .saved import rerun_saved
 from .session import Session
 from .verdicts import CELL_NUMBER, public_verdicts, reworded, undecided
@@ -38,10 +38,11 @@ class Check:
 
     def __init__(self, loader: Path) -> None:
         self._loader, self._session = loader, Session()
-        self._key, self._particulars = unpack(Key, FIRST_KEY), unpack(Particulars, PARTICULARS)
+        self._key = packed_key(FIRST_KEY)
         self._exercises = {exercise.name: exercise for exercise in self._key.exercises}
-        if self._particulars.scikit_learn:
-            remember_training_data()
+        if any(map(_takes_scikit_learn, self._key.exercises)):
+            with contextlib.suppress(ImportError):
+                remember_training_data()
         verdict_html(Verdict("", Kind.VALUE, Status.CORRECT, 0, 0))  # so that the first check is as quick as the rest
 
     def __repr__(self) -> str:
@@ -114,7 +115,7 @@ class Check:
         return replace(verdict, notes=tuple(notes))
 
     def _what_remains(self, exercise: ExerciseKey, verdict: Verdict) -> list[str]:
-        if exercise.kind == Kind.FUNCTION and exercise.name in self._particulars.with_hidden_cases:
+        if exercise.kind == Kind.FUNCTION:
             return [HIDDEN_CASES]
         return [FRESH_DRAW] if exercise.kind == Kind.VALUE and verdict.cases and self._key.files else []
 
@@ -143,6 +144,12 @@ class Check:
         from IPython.display import display
 
         display({"text/html": verdict_html(verdict), "text/plain": verdict_text(verdict)}, raw=True)
+
+
+def _takes_scikit_learn(exercise: ExerciseKey) -> bool:
+    """The grader accepts its models whether or not the notebook suggests them."""
+    may_be_model = exercise.form_only or any(case.expected["kind"] == "model" for case in exercise.cases)
+    return may_be_model and exercise.rule.library != "statsmodels"
 
 
 def _in_session(text: str) -> str:

@@ -1,27 +1,21 @@
-"""Read the records that a release packs beside this module, with nothing but the standard library."""
+"""Read the keys that a release packs beside this module, and other records, with nothing but the standard library."""
 
 import json
-from dataclasses import dataclass, is_dataclass
+from dataclasses import is_dataclass
 from enum import Enum
 from importlib.resources import files
 from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
+from ..judging.key import Key
+
 T = TypeVar("T")
 
-FIRST_KEY, SECOND_KEY, PARTICULARS = "key.json", "second_key.json", "particulars.json"
+FIRST_KEY, SECOND_KEY = "key.json", "second_key.json"
 
 
-@dataclass(frozen=True)
-class Particulars:
-    """What the checker must know of an assignment that a public key does not say."""
-
-    with_hidden_cases: tuple[str, ...]
-    scikit_learn: bool
-
-
-def unpack(kind: type[T], name: str) -> T:
-    return rebuild(kind, (files(__package__) / name).read_bytes())
+def packed_key(name: str) -> Key:
+    return rebuild(Key, (files(__package__) / name).read_bytes())
 
 
 def rebuild(kind: type[T], text: bytes) -> T:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 
-from grader.checker.packed import FIRST_KEY, PARTICULARS, SECOND_KEY, Particulars
+from grader.checker.packed import FIRST_KEY, SECOND_KEY
 from grader.course import Course
 from grader.course.folder import PACKAGE
 from grader.judging.key import Key
@@ -23,13 +23,8 @@ def checker_contents(course: Course, key: Key) -> dict[str, bytes]:
     name = key.assignment
     paths = [path for part in PORTABLE for path in (PACKAGE / part).rglob("*.*") if path.suffix in _SOURCES]
     contents = {path.relative_to(PACKAGE).as_posix(): path.read_bytes() for path in paths}
-    exercises = course.solutions(name).exercises.values()
-    particulars = Particulars(
-        with_hidden_cases=tuple(each.name for each in exercises if not all(case.public for case in each.cases)),
-        scikit_learn=b"sklearn" in course.solutions_path(name).read_bytes() or "sklearn" in "".join(key.stub_code),
-    )
-    records = {FIRST_KEY: key, SECOND_KEY: course.public_key(name, second_draw=True), PARTICULARS: particulars}
-    contents |= {f"checker/{file}": json.dumps(asdict(record)).encode() for file, record in records.items()}  # type: ignore[call-overload]
+    keys = {FIRST_KEY: key, SECOND_KEY: course.public_key(name, second_draw=True)}
+    contents |= {f"checker/{file}": json.dumps(asdict(each)).encode() for file, each in keys.items()}
     return {f"_{name}_checker/{path}": data for path, data in (contents | {"__init__.py": b""}).items()}
 
 
