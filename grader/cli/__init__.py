@@ -8,7 +8,7 @@ import typer
 
 from grader.errors import UserError
 
-from . import course, demo, export, grade, policy, release, review, similar, student
+from . import course, demo, export, grade, policy, pulls, release, review, setup, similar, student
 
 # Rich's help formatting alone would take longer than the rest of `grader --help`.
 app = typer.Typer(
@@ -41,6 +41,9 @@ app.command()(student.history)
 app.command()(student.forget)
 app.command()(export.export)
 app.command()(similar.similar)
+app.command()(pulls.ci)
+app.command()(pulls.pulls)
+app.add_typer(setup.app, name="setup")
 
 
 def main(args: list[str] | None = None) -> None:

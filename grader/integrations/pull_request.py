@@ -1,0 +1,146 @@
+"""Grade the notebooks that changed between two refs, with a course that the head cannot touch."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from grader.course import Course, bundled_root, find_course
+from grader.course.scaffold import FOLDERS
+from grader.errors import UserError
+from grader.gradebook import FILE_NAME
+from grader.grading import Options, grade_contents
+from grader.grading.running import open_runner, require_confinement
+from grader.notebooks import Unreadable
+from grader.results import Standing, SubmissionStatus
+from grader.submissions import Student
+
+from .changes import Changes, Flag, HandedIn, differing, read_changes
+from .git import Repository, Tree
+from .shown import Shown, show
+
+MAX_NOTEBOOKS = 50
+
+
+@dataclass(frozen=True)
+class Outcome:
+    commit: str
+    results: tuple[Shown, ...]
+    flags: tuple[Flag, ...]
+
+    @property
+    def exit_code(self) -> int:
+        if any(each.is_fault for each in self.results):
+            return 3
+        if not self.results:  # a green check on work that was never graded would mislead
+            return int(any(flag.misnamed for flag in self.flags))
+        return int(not all(each.passed for each in self.results))
+
+
+def grade_pull_request(
+    repository: Repository,
+    base: str,
+    head: str,
+    *,
+    out: Path,
+    pass_mark: float,
+    course_path: Path | None = None,
+    author: str = "",
+    options: Options | None = None,
+) -> Outcome:
+    """Nothing is written to `out`, which is only checked and kept from the kernels."""
+    base, head = repository.commit(base), repository.commit(head)
+    changes, trusted = read_changes(repository, base, head), repository.tree(base)
+    _check_out_folder(out, changes)
+    with tempfile.TemporaryDirectory(prefix="course-") as scratch:
+        course, folder = _trusted_course(course_path, trusted, changes, Path(scratch))
+        changes = replace(changes, course_folder=folder)
+        notebooks = changes.notebooks(course.assignments)
+        if len(notebooks) > MAX_NOTEBOOKS:
+            raise UserError(f"The pull request changes over {MAX_NOTEBOOKS} notebooks; use `grader grade` for a class.")
+        options = options or Options()
+        options = replace(options, hidden=(*options.hidden, *repository.places(), Path(scratch), out))
+        results = []
+        for notebook, shown in _graded(course, changes, notebooks, author, options, pass_mark):
+            results.append(replace(shown, standing=replace(shown.standing, source=notebook.path, commit=head)))
+        return Outcome(head, tuple(results), tuple(changes.flags(course.assignments, author)))
+
+
+def _graded(
+    course: Course, changes: Changes, notebooks: list[HandedIn], author: str, options: Options, pass_mark: float
+) -> Iterator[tuple[HandedIn, Shown]]:
+    if not notebooks:
+        return
+    require_confinement(options)
+    with open_runner(course, options) as runner:
+        options = replace(options, runner=lambda _: nullcontext(runner))
+        for each in notebooks:
+            student, secret = Student(each.student or author or "student"), _secret(course, each.assignment)
+            try:
+                contents = changes.contents(each)
+            except Unreadable as error:
+                key = course.key(each.assignment, secret)
+                standing = Standing(student, SubmissionStatus.UNREADABLE, key.max_score, message=str(error))
+            else:
+                key, standing = grade_contents(
+                    course, each.assignment, contents, secret, student=student, options=options
+                )
+            yield each, show(each.path, key, standing, pass_mark)
+
+
+def _secret(course: Course, assignment: str) -> str:
+    """With no gradebook to keep one in, the solutions serve: the same on every run, and as secret as they are."""
+    return os.environ.get("GRADER_SECRET") or hashlib.sha256(course.solutions_path(assignment).read_bytes()).hexdigest()
+
+
+def _trusted_course(path: Path | None, base: Tree, changes: Changes, scratch: Path) -> tuple[Course, str]:
+    """The course, and its folder in the repository. One that the repository tracks is always read from the base."""
+    repository = changes.repository
+    if path is None:
+        path = repository.folder if _holds_course(base, "") else bundled_root()
+    for folder in _spellings(path, repository):
+        if _holds_course(base, folder):
+            _extract(repository, base, folder, scratch)
+            return Course(scratch), folder
+        parts = [PurePosixPath(folder, name) for name in FOLDERS]
+        if any(_overlap(PurePosixPath(each), part) for each in differing(base, changes.head) for part in parts):
+            raise UserError(f"The course {path} comes from the head, not the base; name one outside with --course.")
+    return find_course(path), ""
+
+
+def _spellings(path: Path, repository: Repository) -> list[str]:
+    """The path from the top of the repository, both as typed and with links followed; none if it lies outside."""
+    inside = [each for each in (Path(os.path.abspath(path)), path.resolve()) if each.is_relative_to(repository.folder)]
+    return ["/".join(each.relative_to(repository.folder).parts) for each in dict.fromkeys(inside)]
+
+
+def _overlap(one: PurePosixPath, other: PurePosixPath) -> bool:
+    return one.is_relative_to(other) or other.is_relative_to(one)
+
+
+def _holds_course(tree: Tree, folder: str) -> bool:
+    """A student's own repository may have folders of these names too."""
+    solutions = PurePosixPath(folder, "solutions")
+    sources = (PurePosixPath(path) for path in tree if path.startswith(f"{solutions}/") and path.endswith(".py"))
+    return any(str(PurePosixPath(folder, "exercises", f"{source.stem}.ipynb")) in tree for source in sources)
+
+
+def _extract(repository: Repository, tree: Tree, folder: str, scratch: Path) -> None:
+    prefixes = tuple(f"{PurePosixPath(folder, name)}/" for name in FOLDERS)
+    for path, entry in tree.items():
+        if path.startswith(prefixes) and entry.is_file and ".." not in path.split("/"):
+            target = scratch / PurePosixPath(path).relative_to(folder)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_bytes(repository.read(entry))
+
+
+def _check_out_folder(out: Path, changes: Changes) -> None:
+    if (out / FILE_NAME).exists():
+        raise UserError(f"{out} holds a gradebook, and what `grader ci` writes is for students; name another --out.")
+    links = [PurePosixPath(path) for path, entry in changes.head.items() if not entry.is_file]
+    for folder in _spellings(out, changes.repository):
+        if any(_overlap(link, PurePosixPath(folder)) for link in links):
+            raise UserError(f"The head has a link on the way to {out}; name an --out outside the repository.")
