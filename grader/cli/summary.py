@@ -10,6 +10,7 @@ from typing import Any
 
 import typer
 
+from grader.feedback.wording import counted
 from grader.gradebook.history import Change, points
 from grader.grading import Graded, Progress
 from grader.results import SubmissionStatus
@@ -21,10 +22,6 @@ MOST_LINES = 20
 def say(text: str = "") -> None:
     """File names and ids come from students, so their control characters are shown, not obeyed."""
     typer.echo("".join(each if each.isprintable() else ascii(each)[1:-1] for each in text))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 class _Bar(Progress):

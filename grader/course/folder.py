@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .solutions import Solutions
 
 PACKAGE = Path(__file__).resolve().parents[1]
-_KEY_MAKERS = ("answers", "authoring", "course", "judging", "notebooks", "regression")
+_KEY_MAKERS = ("answers", "authoring", "course", "judging", "notebooks", "regression", "sheets")
 _EVALUATING = threading.RLock()  # references share pyplot, and loading swaps entries of sys.modules
 
 

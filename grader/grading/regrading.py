@@ -15,7 +15,7 @@ from grader.gradebook.judged import Basis, Result, last_judged, read_run, save_r
 from grader.gradebook.stored import digest
 from grader.judging.key import Key
 from grader.notebooks import Notebook, Unreadable, read_notebook
-from grader.results import SubmissionStatus
+from grader.results import Standing, SubmissionStatus
 
 from .outputs import Outputs
 from .running import Options, Runner, conditions, plan_within
@@ -23,6 +23,8 @@ from .single import result_of, result_of_error
 
 if TYPE_CHECKING:
     from grader.judging.judge import FollowThrough
+
+BATCH = 25  # results that needed no kernel share a commit, which would otherwise cost more than judging them
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,7 @@ class Regrade:
     def __init__(self, register: Register, key: Key, follow: "FollowThrough", outputs: Outputs) -> None:
         self._register, self._key, self._follow, self._outputs = register, key, follow, outputs
         self._terms = read_terms(register)
+        self._unsaved: list[tuple[Job, Result, Run | None]] = []
         self.ran = 0
         self.changes: list[Change] = []
 
@@ -77,32 +80,33 @@ class Regrade:
         pool = ThreadPoolExecutor(workers, thread_name_prefix="grading")
         try:
             for job in jobs:
-                if (ready := self._prepare(job)) is None:
-                    yield
-                    continue
-                notebook, files = ready
-                running[pool.submit(runner().run, job.plan, notebook.code, files)] = job, notebook
+                if ready := self._prepare(job):
+                    notebook, files = ready
+                    running[pool.submit(runner().run, job.plan, notebook.code, files)] = job, notebook
                 # A short queue keeps the kernels busy, and the rest of the class on disk.
                 while len(running) > 2 * workers:
                     yield from self._collect(running)
+                if len(self._unsaved) >= BATCH:
+                    yield from self._save()
             while running:
                 yield from self._collect(running)
+            yield from self._save()
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _prepare(self, job: Job) -> tuple[Notebook, dict[str, bytes]] | None:
         """What to run; or None, having settled a job that needs no kernel."""
         if job.attempt.fault:
-            self._record(job, Result(SubmissionStatus.GRADER_FAULT, message=job.attempt.problem))
+            self._settle(job, Result(SubmissionStatus.GRADER_FAULT, message=job.attempt.problem))
             return None
         try:
             handed = contents(self._register, job.attempt)
             notebook = read_notebook(handed.notebook)
         except Unreadable as error:
-            self._record(job, Result(SubmissionStatus.UNREADABLE, message=str(error)))
+            self._settle(job, Result(SubmissionStatus.UNREADABLE, message=str(error)))
             return None
         if not job.afresh and (stored := read_run(self._register, job.attempt.student, job.basis)):
-            self._record(job, self._judge(notebook, stored))
+            self._settle(job, self._judge(notebook, stored))
             return None
         return notebook, dict(handed.files)
 
@@ -113,10 +117,10 @@ class Regrade:
             try:
                 run = future.result()
             except Exception as error:
-                self._record(job, result_of_error(error))
+                self._settle(job, result_of_error(error))
             else:
-                self._record(job, self._judge(notebook, run), run)
-            yield
+                self._settle(job, self._judge(notebook, run), run)
+            yield from self._save()
 
     def _judge(self, notebook: Notebook, run: Run) -> Result:
         try:
@@ -124,19 +128,29 @@ class Regrade:
         except Exception as error:
             return result_of_error(error)
 
-    def _record(self, job: Job, result: Result, run: Run | None = None) -> None:
+    def _settle(self, job: Job, result: Result, run: Run | None = None) -> None:
+        self._unsaved.append((job, result, run))
+
+    def _save(self) -> Iterator[None]:
+        unsaved, self._unsaved = self._unsaved, []
+        with self._register.transaction():
+            saved = [self._record(*each) for each in unsaved]
+        for found in saved:
+            self._outputs.write_page(found, self._terms)
+            yield
+
+    def _record(self, job: Job, result: Result, run: Run | None) -> Standing:
         register, student = self._register, job.attempt.student
-        with register.transaction():
-            before = dict(register.select("verdicts", "exercise, score", student=student))
-            if run:
-                save_run(register, student, job.basis, run)
-            save_result(register, student, job.basis, result)
-            found = standing(register, student, self._terms)
-            is_new = job.last is None or job.last.digest != job.basis.digest
-            change = note_change(register, found, _why(job, result, before), always=is_new)
+        before = dict(register.select("verdicts", "exercise, score", student=student))
+        if run:
+            save_run(register, student, job.basis, run)
+        save_result(register, student, job.basis, result)
+        found = standing(register, student, self._terms)
+        is_new = job.last is None or job.last.digest != job.basis.digest
+        change = note_change(register, found, _why(job, result, before), always=is_new)
         if change and job.last and change.before != change.after:
             self.changes.append(change)
-        self._outputs.write_page(found, self._terms)
+        return found
 
 
 def _why(job: Job, result: Result, before: dict[str, float | None]) -> str:

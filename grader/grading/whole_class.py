@@ -77,7 +77,8 @@ def grade_paths(
 
     def find(key: Key) -> Intake:
         names = tuple(exercise.name for exercise in key.exercises)
-        intake = find_submissions(paths, assignment, answer_names=names, roster=roster, sizes=how.sizes, exclude=(out,))
+        own = (out, course.root / "solutions")
+        intake = find_submissions(paths, assignment, answer_names=names, roster=roster, sizes=how.sizes, exclude=own)
         if not intake.submissions:
             seen = f" ({intake.skipped[0].source!r}: {intake.skipped[0].reason})" if intake.skipped else ""
             raise UserError(f"No submission was found in {paths[0]}{seen}; name notebooks, their folder or a zip.")

@@ -116,7 +116,9 @@ def test_a_file_that_we_may_not_open_is_our_fault(room):
     assert room.results()["ada"]["commit"] == "abc123"
 
 
-def test_an_interrupted_regrade_shows_no_stale_score_and_the_next_run_carries_on(room):
+def test_an_interrupted_regrade_shows_no_stale_score_and_the_next_run_carries_on(room, monkeypatch):
+    monkeypatch.setattr("grader.grading.regrading.BATCH", 1)  # so that a class of two has a halfway point
+
     class Impatient(Progress):
         def advance(self, done, total):
             if done == 1:
