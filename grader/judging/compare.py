@@ -6,6 +6,7 @@ import numpy as np
 
 from .closeness import Match, closeness
 from .designs import design_flaw, formula_flaw, model_flaw
+from .distributions import FORMS, distribution_flaw
 from .key import Rule
 from .labels import canonical, orders
 from .plots import plot_flaw
@@ -32,6 +33,8 @@ def compare(expected: Value, actual: Value, rule: Rule) -> Match:
 def structural_flaw(expected: Value, actual: Value, rule: Rule) -> str | None:
     """For designs, models, plots and sets of names: what is wrong, or "". None for anything else."""
     match expected, actual:
+        case Plot(), Plot() if rule.form in FORMS:
+            return distribution_flaw(expected, actual, rule.form)
         case Plot(), Plot():
             return plot_flaw(expected, actual)
         case Model(library="formula"), Model():

@@ -7,8 +7,8 @@ from typing import Literal
 from ..answers.plan import Limits, Plain, Plan, Request
 from .verdict import Kind
 
-Form = Literal["value", "design", "columns", "formula", "names"]
-"""Models and plots need no form: what the reference returns shows them to be so."""
+Form = Literal["value", "design", "columns", "formula", "names", "qq", "histogram", "boxes"]
+"""Models need no form, nor do plots of points, lines and bars: what the reference returns shows them to be so."""
 
 
 @dataclass(frozen=True)

@@ -3,46 +3,78 @@
 Each function returns what is wrong, in words for the student, or an empty string.
 """
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 
+from .labels import canonical
 from .values import Drawing, Numbers, Plot
 
-_NEAR = 1e-4  # of the plotted range
-_ON_CURVE = 4e-3  # a curve drawn on another grid is only that close to the expected one's chords
+NEAR = 1e-4  # of the plotted range
+_ON_CURVE = 4e-3  # the most that a curve drawn on another grid may stray from the expected one's chords
+_LANDMARKS = 2  # single points that may be added, such as the point of means
+
+PanelFlaw = Callable[[Drawing, Drawing], str]
 
 
 def plot_flaw(expected: Plot, actual: Plot) -> str:
+    return panels_flaw(expected, actual, panel_flaw)
+
+
+def panels_flaw(expected: Plot, actual: Plot, flaw_of: PanelFlaw) -> str:
+    """Each expected panel needs one of its own, in any order."""
     if not actual.panels:
-        return "The plot is empty. Draw on the Axes that you hand in."
+        return "The plot is empty. Draw on the Axes that you hand in, and take it before `plt.show()`."
     if len(actual.panels) != len(expected.panels):
         return f"The figure should have {len(expected.panels)} panel(s) with data, and has {len(actual.panels)}."
-    unused = list(actual.panels)
-    for wanted in expected.panels:
-        flaws = [_panel_flaw(wanted, given) for given in unused]
-        if all(flaws):
-            return flaws[0]
-        del unused[flaws.index("")]
-    return ""
+    flaws = np.array([[flaw_of(wanted, given) for given in actual.panels] for wanted in expected.panels], dtype=object)
+    if not any(flaws.diagonal()):
+        return ""
+    if len(flaws) == 1:
+        return str(flaws[0, 0])
+    from scipy.optimize import linear_sum_assignment
+
+    # Among equally good pairings, the one in the student's own order explains a flaw best.
+    rows, columns = linear_sum_assignment((flaws != "") - np.eye(len(flaws)) / (len(flaws) + 1))
+    pairs = sorted(zip(columns, flaws[rows, columns], strict=True))
+    return next((f"Panel {column + 1}: {flaw}" for column, flaw in pairs if flaw), "")
 
 
-def _panel_flaw(wanted: Drawing, given: Drawing) -> str:
-    if points := wanted.marks("points"):
-        drawn = given.marks("points") or given.marks("line")[:1]
-        if not drawn:
-            return "The plot has no points."
-        if flaw := _points_flaw(np.vstack(points), np.vstack(drawn)):
-            return flaw
-    if bars := wanted.marks("bars"):
-        drawn = given.marks("bars")
-        if not drawn or not _same_bars(np.vstack(bars), np.vstack(drawn)):
-            return "The bars do not have the expected heights."
-    curves = _curves(given) + ([] if points else given.marks("points"))
-    for curve in _curves(wanted, guides=False):
-        if not any(_follows(curve, other) for other in curves):
-            return (
-                "The points are right, but a" if points else "A"
-            ) + " line or band is missing or in the wrong place."
-    return ""
+def panel_flaw(wanted: Drawing, given: Drawing) -> str:
+    points = wanted.marks("points")
+    # A line that only joins the expected points is a matter of style.
+    curves = [curve for curve in _curves(wanted, guides=False) if not any(np.array_equal(curve, p) for p in points)]
+    if points and (flaw := _scatter_flaw(np.vstack(points), given, curves)):
+        return flaw
+    if wanted.marks("bars") and (flaw := _bars_flaw(wanted, given)):
+        return flaw
+    drawn = _curves(given) + [rows for rows in given.marks("points") if len(rows) > 2]
+    uprights = [guide[0, 0] for guide in given.marks("guide") if np.ptp(guide[:, 0]) == 0]  # these have no ends
+    curves = [curve for curve in curves if not any(np.allclose(curve[:, 0], x, atol=1e-12) for x in uprights)]
+    if all(any(_follows(curve, other) for other in drawn) for curve in curves):
+        return ""
+    return ("The points are right, but a" if points else "A") + " line or band is missing or in the wrong place."
+
+
+def tick_name(drawing: Drawing, axis: int, place: float) -> str | None:
+    """What the tick at this place says, if it names anything."""
+    texts = (text for on, at, text in drawing.ticks if on == axis and abs(at - place) < 1e-6)
+    return next((canonical(text.removesuffix(".0")) for text in texts), None)
+
+
+def paired(wanted: Sequence[str | None], given: Sequence[str | None]) -> list[int] | None:
+    """Where each wanted name stands among the given ones, if both sides use the same names once each."""
+    if None in wanted or len(set(wanted)) < len(wanted) or len(given) != len(wanted) or set(given) != set(wanted):
+        return None
+    places = {name: place for place, name in enumerate(given)}
+    return [places[name] for name in wanted]
+
+
+def edges(outline: Numbers) -> list[Numbers]:
+    """The lower and the upper edge of a filled band."""
+    outline = outline[np.lexsort(outline.T[::-1])]
+    starts = np.flatnonzero(np.diff(outline[:, 0], prepend=-np.inf))
+    return [outline[starts], outline[np.append(starts[1:], len(outline)) - 1]]
 
 
 def same_points(wanted: Numbers, given: Numbers) -> bool:
@@ -50,14 +82,12 @@ def same_points(wanted: Numbers, given: Numbers) -> bool:
     span = np.ptp(wanted, axis=0)
     span = np.where(span > 0, span, 1)
     wanted, given = wanted / span, np.clip(given / span, -1e100, 1e100)
-    if wanted.shape == given.shape and np.abs(wanted - given).max() <= _NEAR:
+    if wanted.shape == given.shape and np.abs(wanted - given).max() <= NEAR:
         return True
     from scipy.spatial import KDTree
 
     wanted, given = np.unique(wanted, axis=0), np.unique(given, axis=0)
-    return all(
-        KDTree(one).query(other, p=np.inf)[0].max() <= _NEAR for one, other in ((wanted, given), (given, wanted))
-    )
+    return all(KDTree(one).query(other, p=np.inf)[0].max() <= NEAR for one, other in ((wanted, given), (given, wanted)))
 
 
 def _points_flaw(wanted: Numbers, given: Numbers) -> str:
@@ -78,37 +108,98 @@ def _points_flaw(wanted: Numbers, given: Numbers) -> str:
     return "The plotted points are not the expected ones."
 
 
-def _same_bars(wanted: Numbers, given: Numbers) -> bool:
-    """Upright or sideways, in any order."""
-    heights = np.sort(wanted[wanted[:, 2] != 0, 3])
-    for length, breadth in ((3, 2), (2, 3)):
-        drawn = np.sort(given[given[:, breadth] != 0, length])
-        if drawn.shape == heights.shape and np.allclose(drawn, heights, rtol=_NEAR, atol=0):
-            return True
-    return False
+def _scatter_flaw(wanted: Numbers, given: Drawing, curves: Sequence[Numbers]) -> str:
+    layers = given.marks("points")
+    if not layers:
+        # A series may be drawn as a line, but a line that darts back and forth shows nothing.
+        series = [line for line in given.marks("line") if len(np.unique(np.sign(np.diff(line[:, 0])).clip(0))) == 1]
+        if any(same_points(wanted, line) for line in [*series, *([np.vstack(series)] if series else [])]):
+            return ""
+        return "The plot has no points." + (" Draw them as markers, not as a line." if given.marks("line") else "")
+    if not (flaw := _points_flaw(wanted, np.vstack(layers))):
+        return ""
+    data = [rows for rows in layers if len(rows) < 2 or not any(_follows(curve, rows) for curve in curves)]
+    readings = [data]
+    if sum(len(rows) == 1 for rows in data) <= _LANDMARKS:
+        readings.append([rows for rows in data if len(rows) > 1])
+    return "" if any(each and same_points(wanted, np.vstack(each)) for each in readings) else flaw
+
+
+def _bars_flaw(wanted: Drawing, given: Drawing) -> str:
+    """Upright or sideways. Named bars may stand in any order, but each under its own name."""
+    flaw = "The bars do not have the expected heights."
+    if not given.marks("bars"):
+        return "The plot has no bars."
+    lefts, bottoms = np.vstack(wanted.marks("bars"))[:, :2].T
+    names, heights = _bars(wanted, int(np.ptp(lefts) == 0 < np.ptp(bottoms)))
+    for axis in (0, 1):
+        given_names, drawn = _bars(given, axis)
+        if drawn.shape != heights.shape or not np.allclose(np.sort(drawn), np.sort(heights), rtol=NEAR, atol=0):
+            continue
+        order = paired(names, given_names)
+        if order is None and any(given_names) and any(names):  # named in the student's own words
+            return ""
+        if np.allclose(drawn if order is None else drawn[order], heights, rtol=NEAR, atol=0):
+            return ""
+        flaw = "The bars have the right heights, but in the wrong places or under the wrong labels."
+    return flaw
+
+
+def _bars(drawing: Drawing, axis: int) -> tuple[list[str | None], Numbers]:
+    """The names and lengths of the bars that stand along this axis, in its order."""
+    bars = np.vstack(drawing.marks("bars"))
+    bars = bars[bars[:, 2 + axis] != 0]  # seaborn adds empty ones for its legend
+    bars = bars[np.argsort(bars[:, axis], kind="stable")]
+    middles = bars[:, axis] + bars[:, 2 + axis] / 2
+    has_names = any(on == axis for on, _, _ in drawing.ticks)
+    names = [tick_name(drawing, axis, at) if has_names else canonical(f"{round(at, 9):g}") for at in middles.tolist()]
+    return names, bars[:, 3 - axis]
 
 
 def _curves(drawing: Drawing, guides: bool = True) -> list[Numbers]:
     """Its lines, and the lower and upper edge of each filled band."""
     curves = drawing.marks("line", "guide") if guides else drawing.marks("line")
-    for outline in drawing.marks("area"):
-        outline = outline[np.lexsort(outline.T[::-1])]
-        starts = np.flatnonzero(np.diff(outline[:, 0], prepend=-np.inf))
-        curves += [outline[starts], outline[np.append(starts[1:], len(outline)) - 1]]
+    curves += [edge for outline in drawing.marks("area") for edge in edges(outline)]
     return [curve for curve in curves if len(curve) > 1]
 
 
 def _follows(wanted: Numbers, given: Numbers) -> bool:
     """Whether `given` lies on `wanted` over at least half of its width, on whatever grid it was drawn."""
+    if np.ptp(wanted[:, 0]) == 0:
+        return _same_stroke(wanted, given)
+    if np.ptp(given[:, 0]) < np.ptp(wanted[:, 0]) / 2:
+        return False
     (x, y), (given_x, given_y) = (curve[np.argsort(curve[:, 0], kind="stable")].T for curve in (wanted, given))
-    if x[0] == x[-1]:
-        return bool(np.allclose(given_x, x[0]))
     low, high = max(x[0], given_x[0]), min(x[-1], given_x[-1])
     if high - low < (x[-1] - x[0]) / 2:
         return False
-    straight = np.allclose(y, np.interp(x, x[[0, -1]], y[[0, -1]]))
-    at = given_x[(given_x >= low) & (given_x <= high)]
-    if straight or len(at) < 5:
-        at = np.append(at, np.linspace(low, high, 9))
-    gap = np.abs(np.interp(at, x, y) - np.interp(at, given_x, given_y)).max()
-    return bool(gap <= (_NEAR if straight else _ON_CURVE) * (np.ptp(y) or np.abs(y).max() or 1))
+    scale = max(np.ptp(y), 1e-6 * np.abs(y).max()) or 1
+
+    def meet(at: Numbers, slack: float) -> bool:
+        gaps = np.abs(np.interp(at, x, y) - np.interp(at, given_x, given_y))
+        return bool(gaps.max() <= min(NEAR * scale + slack, _ON_CURVE * scale))
+
+    own, other = (grid[(grid >= low) & (grid <= high)] for grid in (x, given_x))
+    if len(own) < 5 or len(other) < 5:
+        return meet(np.concatenate([own, other, [low, high]]), _bend(x, y) if len(own) >= 5 else 0)
+    if own.shape == other.shape and np.allclose(own, other, rtol=1e-9, atol=0):
+        return meet(own, 0)
+    # Vertices are exact and chords are not, so the coarser curve's vertices are held against the finer one's chords.
+    bend, given_bend = _bend(x, y), _bend(given_x, given_y)
+    return meet(other, bend) if bend <= given_bend else meet(own, given_bend)
+
+
+def _bend(x: Numbers, y: Numbers) -> float:
+    """How far a smooth curve through these vertices can be from their chords."""
+    x, first = np.unique(x, return_index=True)
+    y = y[first]
+    steps = np.diff(x)
+    curvature = np.abs(np.diff(np.diff(y) / steps)) / (steps[:-1] + steps[1:])
+    return float((curvature * np.maximum(steps[:-1], steps[1:]) ** 2).max(initial=0))
+
+
+def _same_stroke(wanted: Numbers, given: Numbers) -> bool:
+    """An upright stroke, such as an error bar, has the same place and the same ends."""
+    slack = NEAR * np.ptp(wanted[:, 1])
+    ends = [np.array([stroke[:, 1].min(), stroke[:, 1].max()]) for stroke in (wanted, given)]
+    return bool(np.abs(ends[0] - ends[1]).max() <= slack and np.allclose(given[:, 0], wanted[0, 0], atol=1e-12))

@@ -9,7 +9,7 @@ from .shapes import readings, squeezed
 from .values import NOTHING, Array, Drawing, Group, Model, Numbers, Other, Plot, Value
 from .verdict import Layer, Panel, Preview, Table
 
-ROWS, COLUMNS, MARKS, LAYERS, PANELS = 6, 8, 300, 40, 9
+ROWS, COLUMNS, MARKS, LAYERS, PANELS = 6, 8, 300, 100, 9
 
 
 def describe(value: Value) -> str:
@@ -30,7 +30,11 @@ def describe(value: Value) -> str:
             return "a formula" if value.library == "formula" else "a fitted model"
         case Plot():
             return "a plot"
-    return "nothing (`None`)" if value == NOTHING else f"{'an' if value.type[:1] in 'aeiouAEIOU' else 'a'} {value.type[:40]}"
+    return (
+        "nothing (`None`)"
+        if value == NOTHING
+        else f"{'an' if value.type[:1] in 'aeiouAEIOU' else 'a'} {value.type[:40]}"
+    )
 
 
 def preview(value: Value) -> Preview:
@@ -97,10 +101,13 @@ def _model(model: Model) -> Preview:
 def _panel(drawing: Drawing) -> Panel:
     layers = []
     for mark, rows in drawing.layers[:LAYERS]:
-        if mark == "bars":
+        if mark == "bars" and np.ptp(rows[:, 0]) == 0 < np.ptp(rows[:, 1]):  # sideways, so shown by their outlines
+            corners = rows[:, None, :2] + rows[:, None, 2:] * np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
+            layers.append(_layer("line", corners.reshape(-1, 2)))
+        elif mark == "bars":
             layers.append(_layer("bars", np.column_stack([rows[:, 0] + rows[:, 2] / 2, rows[:, 1] + rows[:, 3]])))
         else:
-            layers.append(_layer("points" if mark == "points" else "line", rows))
+            layers.append(_layer("points" if mark in ("points", "rug") else "line", rows))
     return Panel(tuple(layers), drawing.x_label[:60], drawing.y_label[:60], drawing.title[:80])
 
 

@@ -52,6 +52,7 @@ class Drawing:
     x_label: str = ""
     y_label: str = ""
     title: str = ""
+    ticks: tuple[tuple[int, float, str], ...] = ()  # those that name something: axis (0 is x), place and text
 
     def marks(self, *kinds: str) -> list[Numbers]:
         return [rows for mark, rows in self.layers if mark in kinds]
@@ -77,7 +78,7 @@ PLACEHOLDER = Other("...")
 def read(plain: Plain) -> Value:
     try:
         return _read(plain)
-    except (KeyError, TypeError, ValueError, AttributeError, RecursionError):
+    except (KeyError, TypeError, ValueError, AttributeError, OverflowError, RecursionError):
         return Other("value that cannot be read")
 
 
@@ -118,7 +119,10 @@ def _drawing(panel: Plain) -> Drawing:
         rows = _array(layer["data"]).numbers.reshape(-1, 4 if layer["mark"] == "bars" else 2)
         if len(rows := rows[np.isfinite(rows).all(axis=1)]):
             layers.append((_text(layer["mark"]), rows))
-    return Drawing(tuple(layers), _text(panel["x_label"]), _text(panel["y_label"]), _text(panel["title"]))
+    ticks = tuple(
+        (axis, float(place), _text(text)) for axis, named in enumerate(panel.get("ticks", ())) for place, text in named
+    )
+    return Drawing(tuple(layers), _text(panel["x_label"]), _text(panel["y_label"]), _text(panel["title"]), ticks)
 
 
 def _labels(names: Any, count: int) -> Labels:

@@ -1,0 +1,379 @@
+"""Real drawings by many routes: each fair one passes, and each of other data fails."""
+
+import matplotlib
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+import seaborn as sns
+import statsmodels.api as sm
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+
+from grader import regression
+from grader.answers.capture import capture
+from grader.judging.compare import structural_flaw
+from grader.judging.key import Rule
+from grader.judging.previews import preview
+from grader.judging.values import Drawing, Plot, read
+
+matplotlib.use("Agg")
+
+RNG = np.random.default_rng(5)
+DATA = pd.DataFrame({"x": RNG.uniform(1, 9, 150), "g": np.resize(["mid", "low", "top"], 150)})
+DATA["y"] = 2 + DATA["x"] + (DATA["g"] == "top") + RNG.gamma(4, 0.6, 150)
+FIT = regression.fit("y ~ x", DATA)
+X, Y, G, FITTED, E = DATA["x"], DATA["y"], DATA["g"], FIT.fittedvalues, FIT.resid
+ENDS = np.array([X.min(), X.max()])
+A, B = FIT.params
+LEVELS = ["low", "mid", "top"]
+NEAR_MISS = regression.fit("y ~ x", DATA.iloc[:-5]).resid
+
+
+def drawn(draw, *arguments):
+    """What `draw` returns or, if that is no plot, the Axes that it drew on."""
+    try:
+        plot = read(capture(draw(*arguments)))
+        return plot if isinstance(plot, Plot) else read(capture(plt.gca()))
+    finally:
+        plt.close("all")
+
+
+def flaw(expected, actual, form="value"):
+    preview(actual)
+    return structural_flaw(expected, actual, Rule(form))
+
+
+def routes(**named):
+    return pytest.mark.parametrize("draw", named.values(), ids=named)
+
+
+def by_hand(positions):
+    return lambda e: plt.scatter(stats.norm.ppf(positions(np.arange(1, len(e) + 1), len(e))), np.sort(e))
+
+
+def rugged(sample):
+    return drawn(lambda: (plt.hist(sample), plt.plot(sample, 0 * sample, "|")))
+
+
+def beside(*draws):
+    figure, panels = plt.subplots(1, len(draws))
+    for ax, draw in zip(panels, draws, strict=True):
+        draw(ax)
+    return figure
+
+
+PERCENTS = np.arange(1, 100) / 100
+
+
+@routes(
+    statsmodels=lambda e: sm.qqplot(e),
+    fitted=lambda e: sm.qqplot(e, fit=True, line="45"),
+    standard_line=lambda e: sm.qqplot(e, line="s"),
+    regression_line=lambda e: sm.qqplot(e, line="r", a=0.5),
+    quartile_line=lambda e: sm.qqplot(e, line="q", loc=e.mean(), scale=e.std()),
+    swapped=lambda e: sm.ProbPlot(e).qqplot(swap=True),
+    scipy=lambda e: stats.probplot(e, plot=plt),
+    hazen=by_hand(lambda i, n: (i - 0.5) / n),
+    blom=by_hand(lambda i, n: (i - 0.375) / (n + 0.25)),
+    last_is_infinite=by_hand(lambda i, n: i / n),
+    both_are_infinite=by_hand(lambda i, n: np.linspace(0, 1, n)),
+    trimmed=by_hand(lambda i, n: np.linspace(0.01, 0.99, n)),
+    by_rank=lambda e: sns.scatterplot(x=stats.norm.ppf(e.rank() / (len(e) + 1)), y=e, hue=e > 0),
+    percentiles=lambda e: plt.plot(stats.norm.ppf(PERCENTS), np.quantile(e, PERCENTS), "o"),
+    beside_a_histogram=lambda e: beside(lambda ax: ax.hist(e), lambda ax: sm.qqplot(e, ax=ax)),
+)
+def test_a_qq_plot_is_judged_by_its_sample(draw):
+    expected, mistake = drawn(regression.qq_plot, FIT), drawn(sm.qqplot, Y)
+    right, of_y = drawn(draw, E), drawn(draw, Y)
+    assert flaw(expected, right, "qq") == flaw(mistake, of_y, "qq") == ""
+    assert flaw(mistake, right, "qq")
+    assert "other values" in flaw(expected, of_y, "qq")
+    assert flaw(expected, drawn(draw, NEAR_MISS), "qq")
+    assert "sign" in flaw(expected, drawn(draw, -E), "qq")
+
+
+@routes(
+    uniform=lambda: sm.qqplot(E, dist=stats.uniform),
+    student=lambda: sm.qqplot(E, dist=stats.t, distargs=(5,)),
+    probabilities=lambda: sm.ProbPlot(E, fit=True).ppplot(),
+    unsorted=lambda: plt.scatter(stats.norm.ppf((np.arange(150) + 0.5) / 150), E),
+    falling=lambda: plt.scatter(stats.norm.ppf((np.arange(150) + 0.5) / 150), np.sort(E)[::-1]),
+    against_itself=lambda: plt.scatter(np.sort(E), np.sort(E)),
+    histogram=lambda: plt.hist(E),
+    both_ways=lambda: beside(lambda ax: sm.qqplot(E, ax=ax), lambda ax: sm.qqplot(Y, ax=ax)),
+)
+def test_what_is_no_normal_qq_plot_fails(draw):
+    assert flaw(drawn(regression.qq_plot, FIT), drawn(draw), "qq")
+
+
+def counted(draw):
+    return lambda e: draw(*np.histogram(e, 12))
+
+
+def by_fft(e):
+    density = sm.nonparametric.KDEUnivariate(e).fit()
+    return plt.plot(density.support, density.density)
+
+
+def by_epanechnikov(e):
+    density = sm.nonparametric.KDEUnivariate(e).fit(kernel="epa", fft=False)
+    return plt.plot(density.support, density.density)
+
+
+@routes(
+    counts=lambda e: plt.hist(e),
+    density=lambda e: plt.hist(e, bins=40, density=True),
+    uneven=lambda e: plt.hist(e, bins=[-20, -1, -0.5, 0, 1, 3, 7, 9, 20], density=True),
+    narrow=lambda e: plt.hist(e, rwidth=0.8),
+    sideways=lambda e: plt.hist(e, orientation="horizontal"),
+    logarithmic=lambda e: plt.hist(e, log=True),
+    without_tails=lambda e: plt.hist(e, range=e.quantile([0.02, 0.98])),
+    step=lambda e: plt.hist(e, bins=30, histtype="step"),
+    step_filled=lambda e: plt.hist(e, histtype="stepfilled", density=True),
+    under_a_normal_curve=lambda e: (plt.hist(e, density=True), plt.plot(np.sort(e), stats.norm.pdf(np.sort(e)))),
+    stairs=counted(plt.stairs),
+    bars=counted(lambda counts, edges: plt.bar(edges[:-1], counts, np.diff(edges), align="edge")),
+    step_line=counted(lambda counts, edges: plt.step((edges[1:] + edges[:-1]) / 2, counts, where="mid")),
+    pandas=lambda e: e.hist(bins=15),
+    pandas_table=lambda e: e.to_frame("e").hist(),
+    pandas_density=lambda e: e.plot.kde(),
+    seaborn=lambda e: sns.histplot(e, kde=True),
+    seaborn_percent=lambda e: sns.histplot(y=e, stat="percent", shrink=0.8),
+    seaborn_step=lambda e: sns.histplot(e, element="step"),
+    seaborn_open_step=lambda e: sns.histplot(e, element="step", fill=False),
+    seaborn_polygon=lambda e: sns.histplot(e, element="poly"),
+    stacked=lambda e: sns.histplot(x=e, hue=G[e.index], multiple="stack"),
+    displot=lambda e: sns.displot(e, rug=True),
+    kde=lambda e: sns.kdeplot(e),
+    filled_kde=lambda e: sns.kdeplot(e, fill=True, bw_adjust=0.3, cut=0),
+    smooth_sideways_kde=lambda e: sns.kdeplot(y=e, bw_adjust=2),
+    fft=by_fft,
+    epanechnikov=by_epanechnikov,
+    on_twin_axes=lambda e: sns.kdeplot(e, ax=sns.histplot(e).twinx()).figure,
+)
+def test_a_histogram_is_judged_by_its_sample(draw):
+    expected, mistake = rugged(E), rugged(Y)
+    right, of_y = drawn(draw, E), drawn(draw, Y)
+    assert flaw(expected, right, "histogram") == flaw(mistake, of_y, "histogram") == ""
+    assert flaw(mistake, right, "histogram")
+    assert flaw(expected, of_y, "histogram")
+    assert flaw(expected, drawn(draw, NEAR_MISS), "histogram")
+    assert flaw(expected, drawn(draw, -E), "histogram")
+
+
+@routes(
+    one_bin=lambda: plt.hist(E, bins=1),
+    cumulative=lambda: plt.hist(E, cumulative=True),
+    half=lambda: plt.hist(E, range=(0, 10)),
+    normal_curve=lambda: plt.plot(np.sort(E), stats.norm.pdf(np.sort(E), 0, E.std())),
+    rug_alone=lambda: sns.rugplot(E),
+    rug_under_other_bars=lambda: (plt.hist(Y), sns.rugplot(E)),
+    a_bar_for_each_row=lambda: plt.bar(E.index, E),
+    rescaled=lambda: plt.hist(E / E.std()),
+)
+def test_what_is_no_histogram_of_the_sample_fails(draw):
+    assert flaw(rugged(E), drawn(draw), "histogram")
+
+
+def test_a_histogram_needs_a_rug_in_the_reference_only():
+    histogram = drawn(plt.hist, E)
+    assert flaw(drawn(lambda: sns.displot(E, rug=True)), histogram, "histogram") == ""
+    assert "rug" in flaw(histogram, histogram, "histogram")
+
+
+@settings(derandomize=True, max_examples=25, deadline=None)
+@given(st.integers(0, 999), st.integers(5, 40), st.sampled_from([1e-6, 1, 1e6]), st.booleans())
+def test_any_bins_pass_at_any_scale_and_one_moved_value_fails(seed, bins, scale, tied):
+    sample = np.random.default_rng(seed).normal(0, 5, 80).round(0 if tied else 9) * scale
+    expected = Plot((Drawing((("rug", np.column_stack([sample, 0 * sample])),)),))
+    assert flaw(expected, drawn(plt.hist, sample, bins), "histogram") == ""
+    moved = np.append(np.sort(sample)[1:], sample.max())
+    assert flaw(expected, drawn(plt.hist, moved, np.histogram_bin_edges(sample, bins)), "histogram")
+
+
+def groups(e, levels=LEVELS):
+    return [e[G[e.index] == level] for level in levels]
+
+
+def table(e):
+    return DATA.assign(e=e).dropna()
+
+
+@routes(
+    unlabelled=lambda e: plt.boxplot(groups(e)),
+    reordered=lambda e: plt.boxplot(groups(e, LEVELS[::-1]), tick_labels=LEVELS[::-1]),
+    dressed=lambda e: plt.boxplot(groups(e), notch=True, patch_artist=True, whis=(0, 100), showmeans=True),
+    mean_line=lambda e: plt.boxplot(groups(e), showmeans=True, meanline=True, showfliers=False),
+    pandas=lambda e: table(e).boxplot("e", by="g"),
+    pandas_plot=lambda e: table(e).plot.box(column="e", by="g"),
+    pandas_panels=lambda e: table(e).groupby("g")[["e"]].boxplot(),
+    seaborn=lambda e: sns.boxplot(table(e), x="g", y="e"),
+    sideways=lambda e: sns.boxplot(table(e), y="g", x="e", hue="g", fill=False),
+    hue_alone=lambda e: sns.boxplot(table(e), y="e", hue="g", gap=0.2),
+    with_points=lambda e: (sns.boxplot(table(e), x="g", y="e"), sns.stripplot(table(e), x="g", y="e"), plt.axhline()),
+    catplot=lambda e: sns.catplot(table(e), col="g", y="e", kind="box"),
+)
+def test_box_plots_are_judged_by_their_quartiles(draw):
+    expected, mistake = drawn(regression.residual_box_plot, FIT, "g"), drawn(lambda: sns.boxplot(x=G, y=Y))
+    right, of_y = drawn(draw, E), drawn(draw, Y)
+    assert flaw(expected, right, "boxes") == flaw(mistake, of_y, "boxes") == ""
+    assert flaw(mistake, right, "boxes")
+    assert flaw(expected, of_y, "boxes")
+    assert flaw(expected, drawn(draw, NEAR_MISS), "boxes")
+    assert "sign" in flaw(expected, drawn(draw, -E), "boxes")
+
+
+def test_boxes_must_be_one_for_each_level_and_under_its_label():
+    expected = drawn(regression.residual_box_plot, FIT, "g")
+    assert "labels" in flaw(expected, drawn(lambda: plt.boxplot(groups(E), tick_labels=G.unique())), "boxes")
+    assert "3 box" in flaw(expected, drawn(plt.boxplot, E), "boxes")
+    assert "no boxes" in flaw(expected, drawn(lambda: sns.stripplot(x=G, y=E)), "boxes")
+
+
+@routes(
+    markers=lambda e: plt.plot(FITTED, e, "."),
+    coloured=lambda e: plt.colorbar(plt.scatter(FITTED, e, c=X)).ax.figure,
+    residplot=lambda e: sns.residplot(x=FITTED, y=FITTED + e, lowess=True),
+    regplot=lambda e: sns.regplot(x=FITTED, y=e, n_boot=10),
+    relplot=lambda e: sns.relplot(x=FITTED, y=e, hue=G, style=G, size=X),
+    jointplot=lambda e: sns.jointplot(x=FITTED, y=e),
+    pandas=lambda e: DATA.assign(f=FITTED, e=e).plot.scatter("f", "e"),
+    errorbar=lambda e: plt.errorbar(FITTED, e, yerr=1, fmt="o", capsize=3),
+    stem=lambda e: plt.stem(FITTED, e),
+    with_a_rug=lambda e: (plt.scatter(FITTED, e), sns.rugplot(x=FITTED, y=e), plt.axhspan(-1, 1)),
+    with_the_centre=lambda e: (plt.scatter(FITTED, e), plt.plot(FITTED.mean(), 0, "x")),
+    sorted_line=lambda e: sns.lineplot(x=FITTED, y=e),
+)
+def test_a_scatter_plot_is_judged_by_its_points(draw):
+    expected = drawn(regression.residual_plot, FIT)
+    assert flaw(expected, drawn(draw, E)) == ""
+    assert flaw(expected, drawn(draw, -E))
+    assert flaw(expected, drawn(draw, E + 0.05 * (E.index == 7)))
+
+
+@routes(
+    scribble=lambda: plt.plot(FITTED, E),
+    both_signs=lambda: (plt.scatter(FITTED, E), plt.scatter(FITTED, -E)),
+    a_row_short=lambda: plt.scatter(FITTED[1:], E[1:]),
+    one_axis_sorted=lambda: plt.scatter(np.sort(FITTED), E),
+    nothing=plt.gca,
+)
+def test_what_is_not_the_scatter_plot_fails(draw):
+    assert flaw(drawn(regression.residual_plot, FIT), drawn(draw))
+
+
+@routes(
+    ends=lambda a, b: plt.plot(ENDS, a + b * ENDS),
+    every_row=lambda a, b: plt.plot(X, a + b * X),
+    with_markers=lambda a, b: plt.plot(X, a + b * X, ".-"),
+    as_points=lambda a, b: plt.scatter(X, a + b * X),
+    axline=lambda a, b: plt.axline((0, a), slope=b),
+    axline_by_points=lambda a, b: plt.axline((0, a), (1, a + b)),
+    regplot=lambda a, b: sns.regplot(x=X, y=E + a + b * X, scatter=False, n_boot=10),
+    pandas=lambda a, b: DATA.assign(f=a + b * X).plot(x="x", y="f", ax=plt.gca()),
+)
+def test_a_line_through_points_is_judged_by_where_it_lies(draw):
+    def plot(line, a, b):
+        return drawn(lambda: (plt.scatter(X, Y), line(a, b)))
+
+    expected = plot(lambda a, b: plt.plot(X, a + b * X), A, B)
+    assert flaw(expected, plot(draw, A, B)) == ""
+    assert flaw(expected, plot(draw, A, B * 1.002))
+    assert flaw(expected, plot(draw, A + 0.01, B))
+
+
+@pytest.mark.parametrize("grid", [np.linspace(*ENDS, 12), np.linspace(0, 10, 300), np.sort(X)], ids=len)
+@routes(
+    filled=lambda x, low, high: plt.fill_between(x, low, high),
+    dashed=lambda x, low, high: plt.plot(x, np.column_stack([low, high]), "--"),
+    polygon=lambda x, low, high: plt.fill(np.r_[x, x[::-1]], np.r_[low, high[::-1]]),
+    one_broken_line=lambda x, low, high: plt.plot(np.r_[x, np.nan, x], np.r_[low, np.nan, high]),
+)
+def test_a_band_passes_on_any_grid_but_not_with_z_for_t(draw, grid):
+    def band(route, x, quantile):
+        prediction = FIT.get_prediction(pd.DataFrame({"x": x}))
+        middle, reach = prediction.predicted_mean, quantile * prediction.se_mean
+        return drawn(route, x, middle - reach, middle + reach)
+
+    t = stats.t.ppf(0.975, FIT.df_resid)
+    expected = band(plt.fill_between, np.linspace(*ENDS, 100), t)
+    assert flaw(expected, band(draw, grid, t)) == ""
+    assert flaw(expected, band(draw, grid, 1.96))
+
+
+def test_error_bars_are_judged_by_their_ends():
+    x, y, reach = np.arange(4.0), np.array([3, 1, 4, 2.0]), np.array([0.5, 0.6, 0.4, 0.9])
+    expected = drawn(lambda: plt.errorbar(x, y, reach, fmt="o", capsize=3))
+    assert flaw(expected, drawn(lambda: (plt.vlines(x, y - reach, y + reach), plt.scatter(x, y)))) == ""
+    assert flaw(expected, drawn(lambda: plt.errorbar(x, y, reach))) == ""
+    assert flaw(expected, drawn(lambda: plt.errorbar(x, y, reach / 2, fmt="o")))
+
+
+def test_an_upright_line_may_be_drawn_as_a_guide():
+    expected = drawn(lambda: (plt.scatter(X, Y), plt.vlines(X.mean(), 0, 10)))
+    assert flaw(expected, drawn(lambda: (plt.scatter(X, Y), plt.axvline(X.mean())))) == ""
+    assert flaw(expected, drawn(lambda: (plt.scatter(X, Y), plt.axvline(X.median()))))
+
+
+def test_a_series_may_be_points_a_line_or_both():
+    degrees, errors = np.arange(1, 7), np.array([24, 19, 19.3, 19.4, 19.0, 18.9])
+    for style in ("o", "-", "o-"):
+        expected = drawn(plt.plot, degrees, errors, style)
+        for other in ("o", "-", "o-"):
+            assert flaw(expected, drawn(plt.plot, degrees, errors, other)) == ""
+            assert flaw(expected, drawn(plt.plot, degrees, errors + 0.05 * (degrees == 4), other))
+            assert flaw(expected, drawn(plt.plot, degrees - 1, errors, other))
+
+
+@routes(
+    matplotlib=lambda means: plt.bar(means.index, means),
+    sideways=lambda means: plt.barh(means.index, means),
+    pandas=lambda means: means.sort_values().plot.bar(),
+    seaborn=lambda means: sns.barplot(x=means.index, y=means, hue=means.index, legend=True),
+)
+@pytest.mark.parametrize("names", [LEVELS, [1, 2, 3]], ids=str)
+def test_each_bar_must_stand_under_its_own_name(draw, names):
+    means = pd.Series([2.0, 5.0, 3.0], names)
+    for reference in (plt.bar, plt.barh):
+        expected = drawn(reference, means.index, means)
+        assert flaw(expected, drawn(draw, means)) == ""
+        assert "labels" in flaw(expected, drawn(draw, means.set_axis(names[::-1])))
+        assert "heights" in flaw(expected, drawn(draw, means + 0.01))
+
+
+def test_panels_may_stand_in_any_order_and_the_wrong_one_is_named():
+    def panels(*pairs):
+        return drawn(beside, *(lambda ax, pair=pair: ax.scatter(*pair) for pair in pairs))
+
+    expected = panels((FITTED, E), (X, E))
+    long = pd.DataFrame({"fitted": FITTED, "x": X, "e": E}).melt("e")
+    assert flaw(expected, panels((X, E), (FITTED, E))) == ""
+    assert flaw(expected, drawn(lambda: sns.relplot(long, x="value", y="e", col="variable"))) == ""
+    assert flaw(expected, panels((X, -E), (FITTED, E))).startswith("Panel 1: The plot is upside down")
+    assert flaw(expected, panels((X, E), (X, E)))
+    assert "2 panel" in flaw(expected, drawn(plt.scatter, X, E))
+
+
+ROWS = st.lists(st.tuples(*[st.sampled_from([0.0, 1.0, -2.0, 3.5, 1e-300, 1e300])] * 4), min_size=1, max_size=25)
+REFERENCES = {
+    "qq": lambda: regression.qq_plot(FIT),
+    "histogram": lambda: (plt.hist(E), plt.plot(E, 0 * E, "|")),
+    "boxes": lambda: regression.residual_box_plot(FIT, "g"),
+    "value": lambda: regression.band_plot(FIT, "x"),
+}
+
+
+@pytest.mark.parametrize("form", REFERENCES)
+def test_a_senseless_drawing_fails_without_breaking_the_judge(form):
+    expected = drawn(REFERENCES[form])
+
+    @settings(derandomize=True, max_examples=100, deadline=None)
+    @given(st.lists(st.tuples(st.sampled_from(["points", "line", "area", "bars", "guide"]), ROWS), max_size=4))
+    def judge(layers):
+        drawing = Drawing(tuple((mark, np.array(rows)[:, : 4 if mark == "bars" else 2]) for mark, rows in layers))
+        with np.errstate(all="ignore"):
+            assert flaw(expected, Plot((drawing,)), form)
+
+    judge()
