@@ -1,7 +1,8 @@
-"""Set up an environment in .venv if need be, then run the grader or its tests.
+"""Set up an environment in .venv if need be, then run the grader, its tests or its benchmarks.
 
-python run.py demo      any `grader` command
-python run.py test      the test suite; further arguments go to pytest
+python run.py demo        any `grader` command
+python run.py test        the test suite; further arguments go to pytest
+python run.py benchmark   the benchmarks; see its --help
 """
 
 import hashlib
@@ -41,6 +42,8 @@ def main(arguments: list[str]) -> int:
         install("[dev]")
         return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", "--dist", "loadfile", *arguments[1:]], cwd=ROOT)
     install("")
+    if arguments[:1] == ["benchmark"]:
+        return subprocess.call([PYTHON, "-P", "-m", "benchmarks", *arguments[1:]])
     command = [str(PYTHON), "-m", "grader", *arguments]
     if os.name != "nt":
         os.execv(PYTHON, command)  # so that Ctrl-C and `kill` reach the grader itself

@@ -1,0 +1,1 @@
+"""Measure the grader against its targets and its peers; docs/performance.md gives the method."""

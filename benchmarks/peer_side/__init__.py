@@ -1,0 +1,1 @@
+"""Code that runs in the peers' environment, where `grader` is not installed."""
