@@ -1,5 +1,5 @@
 # The grader on Linux, for instructors on macOS and Windows. See docs/docker.md.
-FROM python:3.12-slim-bookworm
+FROM python:3.11-slim-bookworm
 
 RUN apt-get update \
     && apt-get install -y --no-install-recommends git libseccomp2 \

@@ -28,6 +28,12 @@ def _repositories(patterns: list[str]) -> list[str]:
     return patterns
 
 
+def _address(url: str) -> str:
+    if not re.fullmatch(r"https?://[\w.-]+(:\d{1,5})?(/[\w./-]*)?", url, re.ASCII):
+        raise typer.BadParameter("give the API's whole address, such as https://HOST/api/v3")
+    return url
+
+
 PassMark = Annotated[
     float, typer.Option(metavar="PERCENT", parser=_percentage, help="The share of the points shown that passes.")
 ]
@@ -90,7 +96,9 @@ def pulls(
     out: options.Out = options.DEFAULT_OUT,
     pass_mark: PassMark = 100,
     post: Annotated[bool, typer.Option(help="Whether students get the status and the comment.")] = True,
-    api: Annotated[str, typer.Option(metavar="URL", help="For GitHub Enterprise Server.")] = "https://api.github.com",
+    api: Annotated[
+        str, typer.Option(metavar="URL", callback=_address, help="For GitHub Enterprise Server.")
+    ] = "https://api.github.com",
     jobs: options.Jobs = None,
 ) -> None:
     """Grade a class's open pull requests on GitHub.
@@ -99,6 +107,7 @@ def pulls(
     GRADER_GITHUB_TOKEN. Exits 3 if anything was not fetched, graded or posted; the next run tries again.
     """
     from grader.course import find_course
+    from grader.execution import confinement_problem
     from grader.grading import Options
     from grader.integrations.github import Host
     from grader.integrations.job import harmless
@@ -108,6 +117,8 @@ def pulls(
 
     found = find_course(course)
     found.require(assignment)
+    if problem := confinement_problem():  # there is no --unconfined, as a notebook could then read the token
+        raise UserError(f"Students' code cannot be confined here ({problem}); run this in WSL 2 or a Linux container.")
     token = os.environ.pop(TOKEN, "").strip()
     if not re.fullmatch(r"[!-~]+", token):
         raise UserError(f"Set {TOKEN} to a personal access token for the students' repositories.")

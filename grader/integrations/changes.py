@@ -84,12 +84,15 @@ class Changes:
             elif owner and not author and len(owners) > 1:
                 flags.append(Flag(path, "is in one of several students' folders that this pull request changes"))
             elif not owner and (self._is_course(path) or (is_shared and not _is_notebook(path))):
-                flags.append(Flag(path, "belongs to the course; the change plays no part in the grade"))
+                advice = "the change plays no part in the grade"
+                if not notebooks and (name := _named_in(path, assignments)) and _is_notebook(path):
+                    advice = f"to hand it in, save a copy as {SUBMISSIONS}/<student>/{name}.ipynb"
+                flags.append(Flag(path, f"belongs to the course; {advice}"))
             elif path in self.head and path not in graded and _is_notebook(path):
                 place = f"{SUBMISSIONS}/<student>/" * path.startswith(f"{SUBMISSIONS}/")
-                looks_like_work = bool(place) or any(name.casefold() in path.casefold() for name in assignments)
-                reason = f"was not graded; a notebook to grade is saved as {place}<assignment>.ipynb"
-                flags.append(Flag(path, reason, misnamed=looks_like_work))
+                name = _named_in(path, assignments)
+                reason = f"was not graded; a notebook to grade is saved as {place}{name or '<assignment>'}.ipynb"
+                flags.append(Flag(path, reason, misnamed=bool(place or name)))
         return flags
 
     def _is_course(self, path: str) -> bool:
@@ -128,6 +131,10 @@ def differing(one: Tree, other: Tree) -> tuple[str, ...]:
 def _owner(path: str) -> str:
     parts = path.split("/", 2)
     return parts[1] if len(parts) == 3 and parts[0] == SUBMISSIONS else ""
+
+
+def _named_in(path: str, assignments: Collection[str]) -> str:
+    return max((name for name in assignments if name.casefold() in path.casefold()), key=len, default="")
 
 
 def _is_notebook(path: str) -> bool:

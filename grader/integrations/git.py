@@ -58,7 +58,7 @@ class Repository:
 
     def tree(self, commit: str) -> Tree:
         # With -t even a tree of nothing but empty folders fills the listing, and so meets its limit.
-        listing = self._git("ls-tree", "-r", "-t", "-l", "-z", "--full-tree", commit)
+        listing = self._git("ls-tree", "-r", "-t", "-l", "-z", "--full-tree", commit, most=MAX_LISTING)
         entries = {}
         for record in filter(None, listing.split(b"\0")):
             details, _, path = record.partition(b"\t")
@@ -87,7 +87,7 @@ class Repository:
     def _line(self, *arguments: str) -> str:
         return os.fsdecode(self._git(*arguments)).removesuffix("\n")
 
-    def _git(self, *arguments: str, most: int = MAX_LISTING, environment: Mapping[str, str] | None = None) -> bytes:
+    def _git(self, *arguments: str, most: int = 2**16, environment: Mapping[str, str] | None = None) -> bytes:
         inherited = {name: value for name, value in os.environ.items() if name[:4] != "GIT_" or name.startswith(_KEPT)}
         with tempfile.TemporaryFile() as errors:
             try:

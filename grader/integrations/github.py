@@ -11,7 +11,6 @@ from github.Repository import Repository
 
 from grader.errors import UserError
 
-API = "https://api.github.com"
 FAILURES = (GithubException, OSError)  # the errors of `requests` are of the second kind
 
 
@@ -32,7 +31,7 @@ class Status:
 class Host:
     """GitHub, as the owner of one token sees it. Rate limits are waited out, and writes are `pause` seconds apart."""
 
-    def __init__(self, token: str, api: str = API, pause: float = 1) -> None:
+    def __init__(self, token: str, api: str, pause: float = 1) -> None:
         retry = _Retry(
             total=5,
             read=False,
@@ -51,8 +50,11 @@ class Host:
         )
         try:
             self._me = self._client.get_user().id
-        except FAILURES as error:
-            raise UserError(f"{api} did not accept the token ({cause(error)}); use a personal access token.") from None
+        except GithubException as error:
+            advice = "use a personal access token" if error.status in (401, 403) else "check the address of the API"
+            raise UserError(f"{api} did not accept the token ({cause(error)}); {advice}.") from None
+        except OSError as error:
+            raise UserError(f"{api} does not answer ({cause(error)}); check the address, or try again later.") from None
 
     def repositories(self, patterns: Sequence[str]) -> list[Repository]:
         found: dict[str, Repository] = {}

@@ -18,6 +18,7 @@ NOTHING_GRADED = "No notebook was graded."
 MOST_FLAGS = 20
 
 _LONGEST_BLOCK = 6_000
+_COLUMNS = 100  # what a comment shows without scrolling
 _CUT = "There is more than fits here. Mend the above, and the rest will show."
 
 
@@ -69,7 +70,7 @@ def _details(result: Shown) -> Iterator[str]:
         ]
         yield "\n".join(["| Exercise | Points | Verdict |", "|---|--:|---|", *rows])
     if result.held_back:
-        yield f"Choices and written answers ({counted(result.held_back, 'point')}) show once grades are published."
+        yield f"Choices and written answers ({counted(result.held_back, 'point')}) are left out of this score."
     for verdict in standing.verdicts:
         if verdict.status not in (Status.CORRECT, Status.NOT_ATTEMPTED) or verdict.notes:
             yield _fenced(verdict_text(verdict))
@@ -87,6 +88,6 @@ def _fenced(text: str) -> str:
     """Code is not wrapped on the page, so long hints are wrapped here."""
     lines = []
     for line in map(printable, text[:_LONGEST_BLOCK].splitlines()):
-        lines += textwrap.wrap(line, 110, subsequent_indent="  | " if line.startswith("  |") else "  ")
+        lines += textwrap.wrap(line, _COLUMNS, subsequent_indent="  | " if line.startswith("  |") else "  ")
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", "\n".join(lines)))])
     return "\n".join([f"{fence}text", *lines, fence])

@@ -15,7 +15,6 @@ from grader.gradebook import Register, contents, counting, open_gradebook, stand
 from grader.gradebook.attempts import attempts
 from grader.gradebook.students import students
 from grader.grading import Graded, Options, Progress, grade_intake
-from grader.grading.running import require_confinement
 from grader.notebooks import Unreadable
 from grader.sheets import save
 from grader.submissions import Intake, Student, Submission
@@ -69,7 +68,6 @@ def grade_pulls(
 ) -> Round:
     course.require(assignment)
     options = options or Options()
-    require_confinement(options)
     failures: list[str] = []
     pulls = list(_open_pulls(host, patterns, failures))
     record = out / assignment / "pulls.json"

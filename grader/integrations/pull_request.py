@@ -4,18 +4,22 @@ import hashlib
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import nullcontext
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
+from grader.answers.run import Run
 from grader.course import Course, bundled_root, find_course
 from grader.course.scaffold import FOLDERS
 from grader.errors import UserError
 from grader.gradebook import FILE_NAME
-from grader.grading import Options, grade_contents
-from grader.grading.running import open_runner, require_confinement
-from grader.notebooks import Unreadable
-from grader.results import Standing, SubmissionStatus
+from grader.gradebook.judged import Result
+from grader.grading import Options
+from grader.grading.running import open_runner, plan_within, require_confinement
+from grader.grading.single import result_of, result_of_error
+from grader.judging.key import Key
+from grader.notebooks import Notebook, read_notebook
+from grader.results import Standing
 from grader.submissions import Student
 
 from .changes import Changes, Flag, HandedIn, differing, read_changes
@@ -64,31 +68,39 @@ def grade_pull_request(
         options = options or Options()
         options = replace(options, hidden=(*options.hidden, *repository.places(), Path(scratch), out))
         results = []
-        for notebook, shown in _graded(course, changes, notebooks, author, options, pass_mark):
-            results.append(replace(shown, standing=replace(shown.standing, source=notebook.path, commit=head)))
+        for each, key, result in _graded(course, changes, notebooks, options):
+            who = Student(each.student or author or "student")
+            standing = Standing(who, result.status, key.max_score, result.verdicts, result.message, result.notes)
+            results.append(show(each.path, key, replace(standing, source=each.path, commit=head), pass_mark))
         return Outcome(head, tuple(results), tuple(changes.flags(course.assignments, author)))
 
 
 def _graded(
-    course: Course, changes: Changes, notebooks: list[HandedIn], author: str, options: Options, pass_mark: float
-) -> Iterator[tuple[HandedIn, Shown]]:
+    course: Course, changes: Changes, notebooks: list[HandedIn], options: Options
+) -> Iterator[tuple[HandedIn, Key, Result]]:
+    """Threads only wait for kernels; this one judges."""
     if not notebooks:
         return
     require_confinement(options)
-    with open_runner(course, options) as runner:
-        options = replace(options, runner=lambda _: nullcontext(runner))
-        for each in notebooks:
-            student, secret = Student(each.student or author or "student"), _secret(course, each.assignment)
-            try:
-                contents = changes.contents(each)
-            except Unreadable as error:
-                key = course.key(each.assignment, secret)
-                standing = Standing(student, SubmissionStatus.UNREADABLE, key.max_score, message=str(error))
-            else:
-                key, standing = grade_contents(
-                    course, each.assignment, contents, secret, student=student, options=options
-                )
-            yield each, show(each.path, key, standing, pass_mark)
+    secrets = {each.assignment: _secret(course, each.assignment) for each in notebooks}
+    with ThreadPoolExecutor(options.workers) as pool, open_runner(course, options) as runner:
+        keys = {name: course.key(name, secret) for name, secret in secrets.items()}
+        follow = {name: course.follow_through(name, secret) for name, secret in secrets.items()}
+
+        def sit(each: HandedIn) -> tuple[Notebook, Run]:
+            contents = changes.contents(each)
+            notebook, plan = read_notebook(contents.notebook), plan_within(keys[each.assignment], options.limits)
+            return notebook, runner.run(plan, notebook.code, contents.files)
+
+        try:
+            for each, sitting in [(each, pool.submit(sit, each)) for each in notebooks]:
+                try:
+                    result = result_of(keys[each.assignment], *sitting.result(), follow[each.assignment])
+                except Exception as error:
+                    result = result_of_error(error)
+                yield each, keys[each.assignment], result
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
 
 
 def _secret(course: Course, assignment: str) -> str:

@@ -29,17 +29,22 @@ jobs:
       - name: Check
         shell: bash
         run: |
-          status=0 shown="$RUNNER_TEMP/feedback.md"
-          : >"$shown"
+          status=0 shown="$RUNNER_TEMP/feedback.md" copies=(':!*.ipynb_checkpoints/*')
+          changed() { ! git diff --quiet HEAD^1 HEAD -- "$@"; }
           for checker in *_checker.py; do
-            notebook="${checker%_checker.py}.ipynb"
-            git diff --quiet HEAD^1 HEAD -- "$notebook" '*.py' && continue
-            python "./$checker" "./$notebook" >"$RUNNER_TEMP/checked" 2>&1 || status=$?
+            name="${checker%_checker.py}"
+            copies+=(":(icase)*$name*.ipynb")
+            changed "$name.ipynb" '*.py' || continue
+            python "./$checker" "./$name.ipynb" >"$RUNNER_TEMP/checked" 2>&1 || status=$?
+            printf '## %s\n\n' "$name.ipynb"
             # Indented, so that Markdown shows the notebook's own words as they are.
-            printf '## %s\n\n' "$notebook" >>"$shown"
-            head -c 100000 "$RUNNER_TEMP/checked" | tr -d '\000-\010\013-\037' | sed 's/^/    /' >>"$shown"
-            echo >>"$shown"
-          done
+            head -c 100000 "$RUNNER_TEMP/checked" | tr -d '\000-\010\013-\037' | fold -s -w 110 | sed 's/^/    /'
+            echo
+          done >"$shown"
+          if [ ! -s "$shown" ] && changed "${copies[@]}"; then
+            echo "A copy is not checked; save your work under the notebook's own name, in the top folder." >"$shown"
+            status=1
+          fi
           [ -s "$shown" ] || echo "No notebook changed, so there is nothing to check." >"$shown"
           head -c 1000000 "$shown" >>"$GITHUB_STEP_SUMMARY"
           pause="$(python -I -c 'import secrets; print(secrets.token_hex())')"
