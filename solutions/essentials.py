@@ -1,6 +1,7 @@
 """Twelve small functions that the rest of the course builds on.
 
-The cases are chosen so that near misses differ: few rows, means away from zero, and moderate p-values.
+The cases are chosen so that near misses differ: few rows, means away from zero, and moderate p-values. Others
+catch what is right only on typical inputs: zeros, ties, negative values and extremes.
 """
 
 import matplotlib.pyplot as plt
@@ -23,6 +24,10 @@ def errors(n, shift=0.0, skewed=False):
     return draw
 
 
+def whole_errors(rng):
+    return rng.permutation(np.r_[0, 0, 3, 3, -3, 7, rng.integers(-6, 7, 7)]).astype(float)
+
+
 def predictions(n, shrink=0.7, bias=1.0):
     def draw(rng):
         y = rng.permutation(np.linspace(6, 18, n)) + rng.normal(0, 0.5, n)
@@ -41,6 +46,11 @@ def line(n, intercept, slope):
         return x.round(3), (intercept + slope * x + rng.uniform(-2, 2, n)).round(3)
 
     return draw
+
+
+def repeated_x(rng):
+    x = rng.permutation(np.repeat([-4.0, -1, 0, 2, 3], [1, 5, 2, 7, 3]))
+    return x, (2 + 4 * x + rng.uniform(-3, 3, len(x))).round(3)
 
 
 def table(n, levels):
@@ -71,6 +81,12 @@ def correlated(n, names):
     return draw
 
 
+def nearly_dependent(rng):
+    """Parts of a whole: negative correlations, unlike units, and factors in the thousands."""
+    parts = rng.dirichlet([4, 3, 5], 40) * [100, 1, 1000] + rng.normal(0, [0.2, 0.002, 2], (40, 3))
+    return pd.DataFrame(parts, columns=["sand", "clay", "silt"]).round(4)
+
+
 def comparison(n, levels, small, large, moderate=True):
     def draw(rng):
         while True:
@@ -89,8 +105,9 @@ def new_point(n, low, high):
 RESIDUALS = [
     Case("six residuals", errors(6, shift=0.4), public=True),
     Case("mean far from zero", errors(15, shift=-2)),
-    Case("skewed", errors(80, skewed=True)),
-    Case("three residuals", errors(3)),
+    Case("many, and skewed", errors(300, skewed=True)),
+    Case("three small residuals", lambda rng: (rng.uniform(0.11, 0.4, 3) * [1, -1, 1]).round(3)),
+    Case("zeros and ties", whole_errors),
 ]
 
 
@@ -209,7 +226,7 @@ def about_the_mean(residuals):
     cases=[
         Case("eight predictions", predictions(8), public=True),
         Case("biased predictions", predictions(40, shrink=0.9, bias=-2)),
-        Case("worse than the mean", predictions(25, shrink=-0.4)),
+        Case("worse than the mean", predictions(25, shrink=-0.8)),
         Case("close predictions", predictions(120, shrink=0.95, bias=0.2)),
     ],
 )
@@ -269,6 +286,11 @@ def roles_swapped(y, fitted):
 @r_squared.mistake("The variance of the residuals removes their mean, so it forgives a bias. RSS does not.", 0.5)
 def variance_of_residuals(y, fitted):
     return 1 - np.var(y - fitted) / np.var(y)
+
+
+@r_squared.mistake("This never goes below 0, but a model that does worse than the mean has a negative R².", 0.5)
+def never_negative(y, fitted):
+    return max(0, 1 - np.mean((y - fitted) ** 2) / np.var(y))
 
 
 @exercise(
@@ -332,6 +354,7 @@ def not_adjusted(r2, n, p):
         Case("rising line", line(7, 8, 1.5), public=True),
         Case("falling line", line(30, 20, -2.5)),
         Case("negative intercept", line(90, -6, 0.6)),
+        Case("repeated and negative x", repeated_x),
     ],
 )
 def regression_line(x, y):
@@ -447,6 +470,11 @@ def includes_x2(data):
 @design_matrix.mistake("The response is among the columns. A design holds only what predicts it.")
 def includes_response(data):
     return patsy.dmatrix("y + x1 + C(g)", data)
+
+
+@design_matrix.mistake("The columns are right, but `x1` has lost its decimals. Convert to `float`, not to `int`.", 0.5)
+def cut_to_integers(data):
+    return patsy.dmatrix("x1 + C(g)", data, return_type="dataframe").astype(int)
 
 
 @design_matrix.mistake("This assumes that `g` has three levels. Read them from the data.", credit=0.5)
@@ -570,6 +598,7 @@ def number_in_interaction(data):
         Case("three predictors", correlated(20, ["x1", "x2", "x3"]), public=True),
         Case("other names", correlated(50, ["width", "age", "load", "depth"])),
         Case("two predictors", correlated(30, ["x1", "x2"])),
+        Case("nearly dependent", nearly_dependent),
     ],
 )
 def vif(predictors):
@@ -689,6 +718,11 @@ def drop_not_divided(data, small, large):
     return f, stats.f.sf(f, restricted.df_resid - full.df_resid, full.df_resid)
 
 
+@nested_f_test.mistake("F and the p-value are right, but a third number follows. Return only those two.", credit=0.75)
+def degrees_of_freedom_too(data, small, large):
+    return smf.ols(large, data).fit().compare_f_test(smf.ols(small, data).fit())
+
+
 @nested_f_test.mistake("Both numbers are right, but F comes first.", credit=0.5)
 def p_value_first(data, small, large):
     f, p, _ = smf.ols(large, data).fit().compare_f_test(smf.ols(small, data).fit())
@@ -713,6 +747,7 @@ def small_model_variance(data, small, large):
         Case("within the data", new_point(12, 6, 8), public=True),
         Case("few rows", new_point(6, 2, 4)),
         Case("beyond the data", new_point(45, 12, 15)),
+        Case("negative prediction", new_point(20, -14, -10)),
     ],
 )
 def prediction_interval(data, x1):

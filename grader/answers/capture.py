@@ -1,15 +1,16 @@
 """Turn whatever a student or a reference returns into plain data. Its own `__eq__` and `repr` are never used."""
 
 import dataclasses
+import io
 import itertools
 import types
-from collections.abc import Iterator, Mapping, MappingView, Set
+from collections.abc import Iterator, Mapping, MappingView, Sequence, Set
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .arrays import MAX_NUMBERS, TooLarge, is_number, labels, plain_array
+from .arrays import MAX_NUMBERS, MAX_TEXT, TooLarge, is_number, labels, plain_array
 from .figures import capture_plot
 from .inputs import decode
 from .models import capture_formula, capture_model
@@ -58,7 +59,8 @@ def _table(value: Any, name: str) -> Plain | None:
         numeric = all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in value.dtypes)
         return plain_array(value.to_numpy(float if numeric else object), name, value.index, value.columns)
     if isinstance(value, pd.Series):
-        return plain_array(value.to_numpy(), name, value.index)
+        own_name = value.name[:MAX_TEXT] if isinstance(value.name, str) else ""
+        return plain_array(value.to_numpy(), name, value.index) | {"name": own_name}
     if isinstance(value, pd.Index | pd.api.extensions.ExtensionArray):
         return plain_array(value.to_numpy(), name)
     if isinstance(value, np.ma.MaskedArray):
@@ -70,6 +72,8 @@ def _table(value: Any, name: str) -> Plain | None:
         return plain_array(value.toarray(), "sparse matrix")
     if type(value).__module__.startswith("pandas.io.formats.style"):
         return _table(value.data, "DataFrame")
+    if isinstance(value, pd.Interval):
+        return plain_array([value.left, value.right], name, ["lower", "upper"])
     return None
 
 
@@ -82,8 +86,8 @@ def _contents(value: Any) -> tuple[list[Any], list[Any] | None] | None:
     if isinstance(value, Mapping):
         return list(value.values()), list(value)
     if isinstance(value, Set) and not isinstance(value, MappingView):
-        return sorted(value, key=str), None
-    if isinstance(value, list | tuple | range | MappingView | map | types.GeneratorType | zip):
+        return sorted(value, key=float if all(map(is_number, value)) else str), None
+    if isinstance(value, Sequence | MappingView | Iterator) and not isinstance(value, bytes | io.IOBase):
         items = list(itertools.islice(value, MAX_NUMBERS + 1))  # type: ignore[arg-type]
         names = getattr(value, "_fields", None)
         return items, list(names) if names and len(names) == len(items) else None

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from .closeness import closeness
 from .key import Rule
+from .labels import orders
 from .shapes import readings
 from .values import Array, Model, Numbers, Value
 
@@ -26,8 +27,14 @@ def design_flaw(expected: Array, actual: Value, rule: Rule) -> str:
     given = _matrix(arrays[0])
     if not np.isfinite(given).all():
         return "The design holds NaN or infinite values."
+    flaws = [_coding_flaw(expected, given[rows], rule) for rows in orders(expected.rows, arrays[0].rows, len(given))]
+    return flaws[0] if all(flaws) else ""
+
+
+def _coding_flaw(expected: Array, given: Numbers, rule: Rule) -> str:
+    wanted = _matrix(expected)
     if flaw := _span_flaw(expected, given):
-        return flaw
+        return "The rows are not in the order of the data's." if _reordered(wanted, given) else flaw
     if rule.form == "columns":
         return "" if _same_columns(wanted, given, rule) else "The columns span the right space, in another coding."
     if given.shape[1] > wanted.shape[1]:
@@ -101,6 +108,12 @@ def _span_flaw(expected: Array, given: Numbers) -> str:
     listed = ", ".join(f"`{name}`" for name in names[:6]) + (" and more" if len(names) > 6 else "")
     lacks = f"These terms are missing: {listed}." if names else "A term is missing."
     return lacks + (" It also has a term that was not asked for." if extra else "")
+
+
+def _reordered(wanted: Numbers, given: Numbers) -> bool:
+    """Leverages depend on the span alone, and move with their rows. Balanced designs share them by coincidence."""
+    ours, theirs = (np.sort(np.square(_basis(each)).sum(axis=1)) for each in (wanted, given))
+    return len(np.unique(ours.round(9))) > len(ours) / 2 and np.allclose(ours, theirs, rtol=1e-6, atol=0)
 
 
 def _same_columns(wanted: Numbers, given: Numbers, rule: Rule) -> bool:

@@ -35,15 +35,16 @@ def diagnose(name: str, trials: Sequence[Trial], rule: Rule) -> str:
         return f"`{name}` returns nothing. " + (
             "It prints its result; use `return` instead." if first.printed else "End it with a `return` statement."
         )
-    if _ignores_input(trials, rule):
+    if _ignores_input(trials, rule) and not _is_undefined(first):
         return (
             f"`{name}` gives the same result for every input. Use its parameters, "
             "not a variable from elsewhere in the notebook or a typed number."
         )
-    said = structural_flaw(first.expected, first.actual, rule) or _difference(name, failed, rule)
+    said = structural_flaw(first.expected, first.actual, rule) or _difference(name, trials, rule)
     if len(failed) < len(trials):
         cases = ", ".join(f"“{trial.case.name}”" for trial in failed)
-        said += f" It is right on some cases, and fails on {cases}: look for something that it assumes."
+        said += f" It is right on some cases, and fails on {cases}"
+        said += "." if any(trial.case.public for trial in failed) else ": look for something that it assumes."
     return said
 
 
@@ -63,7 +64,12 @@ def _ignores_input(trials: Sequence[Trial], rule: Rule) -> bool:
     )
 
 
-def _difference(name: str, failed: Sequence[Trial], rule: Rule) -> str:
+def _is_undefined(trial: Trial) -> bool:
+    return (pair := aligned(trial)) is not None and not np.isfinite(pair[1]).all()
+
+
+def _difference(name: str, trials: Sequence[Trial], rule: Rule) -> str:
+    failed = [trial for trial in trials if not trial.match]
     first = failed[0]
     if aligned(first) is None:
         verb = "is" if first.case.inputs is None else "returns"
@@ -74,15 +80,15 @@ def _difference(name: str, failed: Sequence[Trial], rule: Rule) -> str:
     pairs = [pair for trial in failed if (pair := aligned(trial))]
     expected = np.concatenate([wanted.numbers.ravel() for wanted, _ in pairs])
     actual = np.concatenate([given.ravel() for _, given in pairs])
-    if not np.isfinite(actual).all():
+    if any(map(_is_undefined, failed)):
         return "The result holds NaN or infinity. Look for a division by zero, or for labels that do not line up."
     if agree(expected, -actual, rule).all():
         return "The size is right, but the sign is reversed."
-    if _is_coarse(expected, actual, rule):
+    if _is_coarse(expected, actual, rule) and all(_is_short(trial) for trial in trials if trial.match):
         return f"The result is rounded too far. Leave it unrounded, or keep {FEWEST_DIGITS} significant digits."
     if all(agree(np.sort(wanted.numbers, None), np.sort(given, None), rule).all() for wanted, given in pairs):
         return "The right numbers are there, but in another order or under other labels."
-    if factor := _factor(expected, actual):
+    if len(failed) == len(trials) and (factor := _factor(expected, actual)):
         return f"The result is always {factor:.4g} times the expected one."
     return _parts(pairs, rule) or "The result has the right form, but not the expected value."
 
@@ -91,6 +97,11 @@ def _is_coarse(expected: Numbers, actual: Numbers, rule: Rule) -> bool:
     by_decimals = any(np.array_equal(np.round(expected, decimals), actual) for decimals in range(8))
     by_digits = (agree(expected, actual, rule) | is_rounding(expected, actual, range(2, 8))).all()
     return bool(actual.any() and (by_decimals or by_digits))
+
+
+def _is_short(trial: Trial) -> bool:
+    """An answer that keeps all its digits on another case was cut off at a bound here, not rounded."""
+    return (pair := aligned(trial)) is not None and bool(is_rounding(pair[0].numbers, pair[1], range(2, 8)).any())
 
 
 def _factor(expected: Numbers, actual: Numbers) -> float | None:

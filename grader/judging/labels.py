@@ -8,7 +8,7 @@ from .values import Labels
 
 _SYNONYMS = {
     "intercept": r"intercept|const|constant|bias|ones?|(b|beta|β)(hat)?[0₀](hat)?",
-    "slope": r"slope|gradient",
+    "slope": r"slope|gradient|m|(b|beta|β)(hat)?[1₁](hat)?",
     "lower": r"((obs|mean)?ci|pi)?(lower|low|lo|lwr)(bound|limit|ci|pi)?",
     "upper": r"((obs|mean)?ci|pi)?(upper|high|hi|upr)(bound|limit|ci|pi)?",
     "f": r"f(value|val|stat|statistic)?",
@@ -27,8 +27,8 @@ def canonical(label: str) -> str:
 def orders(expected: Labels, actual: Labels, size: int) -> Iterator[list[int]]:
     """Each fair reading of which actual element answers each expected one.
 
-    Where both sides carry the same labels, those decide. Where only some agree, the rest may be a library's
-    automatic names, so plain position is a fair reading too.
+    Labels that both sides carry decide. Where only some agree, and those could be a library's automatic names such
+    as `x1`, plain position is a fair reading too.
     """
     positions = list(range(size))
     if expected == actual:
@@ -47,8 +47,23 @@ def orders(expected: Labels, actual: Labels, size: int) -> Iterator[list[int]]:
     rest = iter(sorted(set(positions) - set(named)))
     order = [next(rest) if position is None else position for position in named]
     yield order
-    if order != positions and (None in named or expected is None or actual is None):
+    moved = [given[found] for at, found in enumerate(named) if found is not None and found != at]
+    automatic = all(re.fullmatch(r"x?\d+", name) for name in moved)
+    if moved and automatic and (None in named or expected is None or actual is None):
         yield positions
+
+
+def picked(wanted: Labels, among: Labels) -> list[int] | None:
+    """Where each wanted label stands among more of them; None unless each is there exactly once."""
+    if not wanted or not among or not len(wanted) < len(among) <= 200:
+        return None
+    names, given = [canonical(label) for label in wanted], [canonical(label) for label in among]
+    return [given.index(name) for name in names] if all(given.count(name) == 1 for name in names) else None
+
+
+def are_roles(labels: Labels) -> bool:
+    """Whether these name the fixed parts of a result, as `lower` and `upper` do, and not a selection of terms."""
+    return labels is not None and 1 < len(labels) <= len(_SYNONYMS) and set(map(canonical, labels)) <= set(_SYNONYMS)
 
 
 def same_labels(first: Labels, second: Labels) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from .labels import orders, same_labels
+from .labels import are_roles, orders, picked, same_labels
 from .values import Array, Group, Value
 
 
@@ -35,6 +35,8 @@ def lined_up(expected: Array, actual: Value) -> Iterator[Array]:
         turned = same_labels(expected.columns, array.rows) or same_labels(expected.rows, array.columns)
         if turned and len(shape) == 2 and not same_labels(expected.columns, array.columns):
             array = transposed(array)
+        if len(shape) == 1 and array.numbers.shape != shape:
+            array = _named_part(expected, array)
         if array.numbers.shape != shape:
             continue
         if len(shape) not in (1, 2):
@@ -42,14 +44,27 @@ def lined_up(expected: Array, actual: Value) -> Iterator[Array]:
             continue
         for rows in orders(expected.rows, array.rows, shape[0]):
             for columns in orders(expected.columns, array.columns, shape[1]) if len(shape) == 2 else [None]:
-                picked = np.ix_(rows) if columns is None else np.ix_(rows, columns)
-                texts = None if array.texts is None else array.texts[picked]
-                yield replace(expected, numbers=array.numbers[picked], texts=texts)
+                at = np.ix_(rows) if columns is None else np.ix_(rows, columns)
+                texts = None if array.texts is None else array.texts[at]
+                yield replace(expected, numbers=array.numbers[at], texts=texts)
 
 
 def transposed(array: Array) -> Array:
     texts = None if array.texts is None else array.texts.T
     return Array(array.numbers.T, texts, array.columns, array.rows, array.type)
+
+
+def _named_part(expected: Array, array: Array) -> Array:
+    """The part of a fuller answer that its labels point out: `F` and `p` beside `df`, or a table's `VIF` column."""
+    if array.texts is not None:
+        return array
+    if array.numbers.ndim == 1 and are_roles(expected.rows) and (rows := picked(expected.rows, array.rows)):
+        return Array(array.numbers[rows], rows=expected.rows)
+    # Not for a column of data, where picking it out of the table may be the exercise.
+    per_term = expected.name and expected.rows and not expected.rows[0].isdigit()
+    if array.numbers.ndim == 2 and per_term and (columns := picked((expected.name,), array.columns)):
+        return Array(array.numbers[:, columns[0]], rows=array.rows)
+    return array
 
 
 def _stacked(group: Group) -> list[Array]:

@@ -22,6 +22,7 @@ class Array:
     rows: Labels = None
     columns: Labels = None
     type: str = ""
+    name: str = ""  # a Series' own
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +111,8 @@ def _array(plain: Plain) -> Array:
     if plain["texts"] is not None:
         texts = np.array([each and _text(each) for each in plain["texts"]], dtype=object).reshape(numbers.shape)
     rows, columns = (*numbers.shape, -1, -1)[:2]
-    return Array(numbers, texts, _labels(plain["rows"], rows), _labels(plain["columns"], columns), _text(plain["type"]))
+    labels = _labels(plain["rows"], rows), _labels(plain["columns"], columns)
+    return Array(numbers, texts, *labels, _text(plain["type"]), _text(plain.get("name", "")))
 
 
 def _drawing(panel: Plain) -> Drawing:
