@@ -5,10 +5,12 @@ Each `_flaw` function returns what is wrong, in words for the student, or an emp
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import product
+from typing import Final
 
 import numpy as np
 
-from .plots import NEAR, PanelFlaw, edges, paired, panel_flaw, panels_flaw, tick_name
+from .plots import NEAR, PanelFlaw, edges, paired, panel_flaw, panels_flaw, scatters, tick_name
 from .values import Drawing, Numbers, Plot
 
 FEWEST_BINS = 3
@@ -16,6 +18,7 @@ _COVERED = 0.9  # of the sample; a histogram's range may leave out the far tails
 _ON_NORMAL = 3e-3  # of the range of the quantiles; what is left between one plotting position and another
 _ON_DENSITY = 3e-4  # of the peak; densities by FFT are no more exact
 _MOST_CURVES, _MOST_BOXES = 8, 200
+_PERCENTILES: Final = ("linear", "hazen", "weibull")
 _KERNELS: tuple[Callable[[Numbers], Numbers], ...] = (
     lambda u: np.exp(-np.minimum(u * u, 200) / 2),
     lambda u: np.maximum(1 - u * u / 5, 0),  # Epanechnikov's, with a variance of 1
@@ -32,8 +35,10 @@ def distribution_flaw(expected: Plot, actual: Plot, form: str) -> str:
         return panels_flaw(expected, actual, flaw_of)
     if form == "boxes":  # a panel for each level is as good as one for all
         return _levels_flaw(_boxes(expected.panels[0]), [box for panel in actual.panels for box in _boxes(panel)])
+    # A curve on a histogram's twin axes is decoration, as it is on the same axes.
+    barred = [panel for panel in actual.panels if form == "histogram" and panel.marks("bars")]
     # Panels of another kind are free, but a right and a wrong drawing side by side are no answer.
-    flaws = [flaw_of(expected.panels[0], panel) for panel in actual.panels]
+    flaws = [flaw_of(expected.panels[0], panel) for panel in barred or actual.panels]
     return max([flaw for flaw in flaws if flaw not in (_NO_QQ, _NO_HISTOGRAM)] or flaws)
 
 
@@ -56,8 +61,7 @@ def _qq_flaw(wanted: Drawing, given: Drawing) -> str:
 
 def _quantile_pairs(drawing: Drawing) -> Iterator[tuple[Numbers, Numbers]]:
     """Normal quantiles in rising order, with the value drawn against each."""
-    points = drawing.marks("points")
-    for rows in [np.vstack(points)] if points else drawing.marks("line")[:_MOST_CURVES]:
+    for rows in list(scatters(drawing)) or drawing.marks("line")[:_MOST_CURVES]:
         for turned in (rows, rows[:, ::-1]):
             quantiles, values = np.unique(turned, axis=0).T
             if _are_normal_quantiles(quantiles):
@@ -81,9 +85,11 @@ def _shows_in_order(sample: Numbers, quantiles: Numbers, values: Numbers) -> boo
     from scipy.special import ndtr
 
     readings = [sample, sample[1:], sample[:-1], sample[1:-1]]  # the quantiles of 0 and 1 are infinite, and not drawn
-    if len(values) >= 9:
-        readings.append(np.quantile(sample, ndtr(quantiles)))
-    return any(len(each) == len(values) and _off_line(each, values) <= NEAR for each in readings)
+    if (count := len(values)) >= 9:  # percentiles in place of every value
+        firsts = (1 / (count + 1), 0.5 / count, 0.01, 0.05)
+        grids = [ndtr(quantiles), *(np.linspace(first, 1 - first, count) for first in firsts)]
+        readings += [each for method in _PERCENTILES for each in np.quantile(sample, grids, method=method)]
+    return any(len(each) == count and _off_line(each, values) <= NEAR for each in readings)
 
 
 def _off_line(x: Numbers, y: Numbers) -> float:
@@ -109,10 +115,13 @@ def _histogram_flaw(wanted: Drawing, given: Drawing) -> str:
     curves = [] if bars else [curve for curve in _profiles(given) if _is_hill(curve)]
     if not binnings and not curves:
         return _NO_HISTOGRAM
-    for values, flaw in ((sample, ""), (-sample[::-1], "The plotted values have the wrong sign.")):
+    crowded = (
+        "The plot also shows the distribution of other values." if any(_is_rival(sample, c) for c in curves) else ""
+    )
+    for values, flaw in ((sample, crowded), (-sample[::-1], "The plotted values have the wrong sign.")):
         if any(_counts(values, bins) for bins in binnings) or any(_smooths(values, curve) for curve in curves):
             return flaw
-    return "This does not show the distribution of the values asked for: check which values, and that all are in it."
+    return "This is not the distribution asked for. Draw all of those values, in their own units, and no others."
 
 
 def _bar_bins(bars: Numbers) -> Iterator[Numbers]:
@@ -148,14 +157,15 @@ def _spaced_bins(places: Numbers, heights: Numbers) -> Iterator[Numbers]:
 def _counts(sample: Numbers, bins: Numbers) -> bool:
     """Whether the heights or the areas are in proportion to the sample's counts."""
     left, right, heights = bins.T
-    slack = 1e-9 * np.ptp(sample)
-    for nudge in (-slack, slack):  # a value on an edge goes to the right, or to the left
-        starts = np.searchsorted(sample, np.where(left == left.min(), left - slack, left + nudge))
-        stops = np.searchsorted(sample, np.where(right == right.max(), right + slack, right + nudge))
-        counts = (stops - starts).astype(float)
-        if counts.sum() == stops.max() - starts.min() >= _COVERED * len(sample):
-            shares = (drawn / drawn.sum() for drawn in (heights, heights * (right - left)))
-            if any(np.abs(share * counts.sum() - counts).max() < 0.01 for share in shares):
+    # A value on an edge, or rounded across it, may be counted on either side.
+    slack = NEAR * np.ptp(sample) * np.array([[-1], [1]])
+    starts, stops = np.searchsorted(sample, left + slack), np.searchsorted(sample, right + slack)
+    for drawn, first, last in product((heights, heights * (right - left)), set(starts[:, 0]), set(stops[:, -1])):
+        counts = drawn / drawn.sum() * (last - first)
+        if last - first >= _COVERED * len(sample) and np.abs(counts - counts.round()).max() < 0.01:
+            ends = first + np.cumsum(counts.round())
+            fitting = ((starts, ends - counts.round()), (stops, ends))
+            if all(((low <= rank) & (rank <= high)).all() for (low, high), rank in fitting):
                 return True
     return False
 
@@ -171,6 +181,13 @@ def _is_hill(curve: Numbers, fewest: int = 20) -> bool:
     if len(curve) < fewest or heights.max() <= 0 or heights.min() < -NEAR * heights.max():
         return False
     return _off_line(curve[:, 0], heights) > NEAR
+
+
+def _is_rival(sample: Numbers, curve: Numbers) -> bool:
+    """A whole density that lies elsewhere. One drawn for comparison, such as a normal curve, lies over the sample."""
+    x, y = curve.T
+    is_whole = max(y[0], y[-1]) < 0.01 * y.max() and np.ptp(np.diff(x)) < NEAR * np.ptp(x)
+    return bool(is_whole and abs(x @ y / y.sum() - sample.mean()) > sample.std())
 
 
 def _smooths(sample: Numbers, curve: Numbers) -> bool:
@@ -241,7 +258,7 @@ def _boxes(drawing: Drawing) -> list[_Box]:
     strokes = np.array([rows for rows in drawing.marks("line") if len(rows) == 2]).reshape(-1, 2, 2)
     middles, lengths = strokes.mean(axis=1), np.abs(strokes[:, 1] - strokes[:, 0])
     outlines = [rows for rows in drawing.marks("line", "area") if 4 < len(rows) < 14 and (rows[0] == rows[-1]).all()]
-    boxes = []
+    boxes = {}  # by outline, since a cell that is run again may draw each box over itself
     for outline in outlines[:_MOST_BOXES]:
         low, high = outline.min(axis=0), outline.max(axis=0)
         within = ((middles >= low) & (middles <= high)).all(axis=1)
@@ -251,9 +268,9 @@ def _boxes(drawing: Drawing) -> list[_Box]:
             if (reach := np.round(lengths[:, across] / (width or 1), 6) * crossing).any():
                 # A whisker's cap is shorter than the median, and a line at the mean is drawn after it.
                 median = middles[reach.argmax(), along]
-                boxes.append(_Box(tick_name(drawing, across, place), (low[along], median, high[along])))
+                boxes[outline.tobytes()] = _Box(tick_name(drawing, across, place), (low[along], median, high[along]))
                 break
-    return boxes
+    return list(boxes.values())
 
 
 FORMS: dict[str, PanelFlaw] = {"qq": _qq_flaw, "histogram": _histogram_flaw, "boxes": _boxes_flaw}

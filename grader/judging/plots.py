@@ -3,7 +3,7 @@
 Each function returns what is wrong, in words for the student, or an empty string.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from .values import Drawing, Numbers, Plot
 NEAR = 1e-4  # of the plotted range
 _ON_CURVE = 4e-3  # the most that a curve drawn on another grid may stray from the expected one's chords
 _LANDMARKS = 2  # single points that may be added, such as the point of means
+_LONGEST_PREFIX = 30  # characters that all labels may share before the name
 
 PanelFlaw = Callable[[Drawing, Drawing], str]
 
@@ -59,15 +60,35 @@ def panel_flaw(wanted: Drawing, given: Drawing) -> str:
 def tick_name(drawing: Drawing, axis: int, place: float) -> str | None:
     """What the tick at this place says, if it names anything."""
     texts = (text for on, at, text in drawing.ticks if on == axis and abs(at - place) < 1e-6)
-    return next((canonical(text.removesuffix(".0")) for text in texts), None)
+    return next((text.removesuffix(".0") for text in texts), None)
 
 
 def paired(wanted: Sequence[str | None], given: Sequence[str | None]) -> list[int] | None:
-    """Where each wanted name stands among the given ones, if both sides use the same names once each."""
-    if None in wanted or len(set(wanted)) < len(wanted) or len(given) != len(wanted) or set(given) != set(wanted):
+    """Where each wanted name stands among the given ones, if both use the same names once each: `2` or `level 2`."""
+    names = [canonical(name) for name in wanted if name]
+    texts = [name for name in given if name]
+    if not len(set(names)) == len(wanted) == len(texts) == len(given) > 0:
         return None
-    places = {name: place for place, name in enumerate(given)}
-    return [places[name] for name in wanted]
+    for start in range(_LONGEST_PREFIX):
+        if not all(text.startswith(texts[0][:start]) for text in texts):
+            break
+        places = {canonical(text[start:]): place for place, text in enumerate(texts)}
+        if set(places) == set(names):
+            return [places[name] for name in names]
+    return None
+
+
+def scatters(drawing: Drawing, curves: Sequence[Numbers] = ()) -> Iterator[Numbers]:
+    """Each fair reading of which markers are the data: all, or all but landmarks and those that trace a line."""
+    layers = drawing.marks("points")
+    joined = {line.tobytes() for line in drawing.marks("line") if _runs_one_way(line)}
+    unexpected = [rows for rows in layers if len(rows) < 2 or not any(_follows(curve, rows) for curve in curves)]
+    loose = [rows for rows in unexpected if rows.tobytes() not in joined and not _is_straight(rows)]
+    readings = [layers, unexpected, loose]
+    if sum(len(rows) == 1 for rows in layers) <= _LANDMARKS:
+        readings += [[rows for rows in reading if len(rows) > 1] for reading in readings]
+    distinct = {tuple(map(id, reading)): reading for reading in readings if reading}
+    yield from map(np.vstack, distinct.values())
 
 
 def edges(outline: Numbers) -> list[Numbers]:
@@ -91,8 +112,6 @@ def same_points(wanted: Numbers, given: Numbers) -> bool:
 
 
 def _points_flaw(wanted: Numbers, given: Numbers) -> str:
-    if same_points(wanted, given):
-        return ""
     if same_points(wanted, given[:, ::-1]):
         return "The axes are swapped."
     if same_points(wanted, given * [1, -1]):
@@ -112,17 +131,23 @@ def _scatter_flaw(wanted: Numbers, given: Drawing, curves: Sequence[Numbers]) ->
     layers = given.marks("points")
     if not layers:
         # A series may be drawn as a line, but a line that darts back and forth shows nothing.
-        series = [line for line in given.marks("line") if len(np.unique(np.sign(np.diff(line[:, 0])).clip(0))) == 1]
+        series = [line for line in given.marks("line") if _runs_one_way(line)]
         if any(same_points(wanted, line) for line in [*series, *([np.vstack(series)] if series else [])]):
             return ""
         return "The plot has no points." + (" Draw them as markers, not as a line." if given.marks("line") else "")
-    if not (flaw := _points_flaw(wanted, np.vstack(layers))):
+    if any(same_points(wanted, rows) for rows in scatters(given, curves)):
         return ""
-    data = [rows for rows in layers if len(rows) < 2 or not any(_follows(curve, rows) for curve in curves)]
-    readings = [data]
-    if sum(len(rows) == 1 for rows in data) <= _LANDMARKS:
-        readings.append([rows for rows in data if len(rows) > 1])
-    return "" if any(each and same_points(wanted, np.vstack(each)) for each in readings) else flaw
+    return _points_flaw(wanted, np.vstack(layers))
+
+
+def _runs_one_way(line: Numbers) -> bool:
+    steps = np.diff(line[:, 0])
+    return bool((steps >= 0).all() or (steps <= 0).all())
+
+
+def _is_straight(rows: Numbers) -> bool:
+    x, y = rows[np.argsort(rows[:, 0])].T
+    return len(x) > 2 and x[0] < x[-1] and np.abs(np.interp(x, x[[0, -1]], y[[0, -1]]) - y).max() <= 1e-9 * np.ptp(y)
 
 
 def _bars_flaw(wanted: Drawing, given: Drawing) -> str:
@@ -152,7 +177,7 @@ def _bars(drawing: Drawing, axis: int) -> tuple[list[str | None], Numbers]:
     bars = bars[np.argsort(bars[:, axis], kind="stable")]
     middles = bars[:, axis] + bars[:, 2 + axis] / 2
     has_names = any(on == axis for on, _, _ in drawing.ticks)
-    names = [tick_name(drawing, axis, at) if has_names else canonical(f"{round(at, 9):g}") for at in middles.tolist()]
+    names = [tick_name(drawing, axis, at) if has_names else f"{round(at, 9):g}" for at in middles.tolist()]
     return names, bars[:, 3 - axis]
 
 

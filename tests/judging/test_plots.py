@@ -65,6 +65,7 @@ def beside(*draws):
 
 
 PERCENTS = np.arange(1, 100) / 100
+GRID = np.linspace(-5, 5)
 
 
 @routes(
@@ -82,6 +83,9 @@ PERCENTS = np.arange(1, 100) / 100
     trimmed=by_hand(lambda i, n: np.linspace(0.01, 0.99, n)),
     by_rank=lambda e: sns.scatterplot(x=stats.norm.ppf(e.rank() / (len(e) + 1)), y=e, hue=e > 0),
     percentiles=lambda e: plt.plot(stats.norm.ppf(PERCENTS), np.quantile(e, PERCENTS), "o"),
+    scaled_percentiles=lambda e: plt.scatter(stats.norm.ppf(PERCENTS, 1, 3), np.quantile(e, PERCENTS, method="hazen")),
+    with_a_dotted_diagonal=lambda e: (stats.probplot(e, plot=plt), plt.scatter(*[np.linspace(-2, 2)] * 2)),
+    with_the_centre=lambda e: (stats.probplot(e, plot=plt), plt.plot(0.1, 0, "x")),
     beside_a_histogram=lambda e: beside(lambda ax: ax.hist(e), lambda ax: sm.qqplot(e, ax=ax)),
 )
 def test_a_qq_plot_is_judged_by_its_sample(draw):
@@ -151,6 +155,9 @@ def by_epanechnikov(e):
     smooth_sideways_kde=lambda e: sns.kdeplot(y=e, bw_adjust=2),
     fft=by_fft,
     epanechnikov=by_epanechnikov,
+    rounded=lambda e: plt.hist(e.round(4), bins=60),
+    kde_and_a_normal_curve=lambda e: (sns.kdeplot(e), plt.plot(GRID + e.mean(), stats.norm.pdf(GRID))),
+    normal_curve_on_twin_axes=lambda e: sns.histplot(e).twinx().plot(GRID, stats.norm.pdf(GRID))[0].figure,
     on_twin_axes=lambda e: sns.kdeplot(e, ax=sns.histplot(e).twinx()).figure,
 )
 def test_a_histogram_is_judged_by_its_sample(draw):
@@ -171,6 +178,7 @@ def test_a_histogram_is_judged_by_its_sample(draw):
     rug_alone=lambda: sns.rugplot(E),
     rug_under_other_bars=lambda: (plt.hist(Y), sns.rugplot(E)),
     a_bar_for_each_row=lambda: plt.bar(E.index, E),
+    every_column=lambda: sns.kdeplot(DATA.assign(e=E)),
     rescaled=lambda: plt.hist(E / E.std()),
 )
 def test_what_is_no_histogram_of_the_sample_fails(draw):
@@ -212,6 +220,7 @@ def table(e):
     seaborn=lambda e: sns.boxplot(table(e), x="g", y="e"),
     sideways=lambda e: sns.boxplot(table(e), y="g", x="e", hue="g", fill=False),
     hue_alone=lambda e: sns.boxplot(table(e), y="e", hue="g", gap=0.2),
+    drawn_twice=lambda e: (plt.boxplot(groups(e)), plt.boxplot(groups(e))),
     with_points=lambda e: (sns.boxplot(table(e), x="g", y="e"), sns.stripplot(table(e), x="g", y="e"), plt.axhline()),
     catplot=lambda e: sns.catplot(table(e), col="g", y="e", kind="box"),
 )
@@ -228,6 +237,10 @@ def test_box_plots_are_judged_by_their_quartiles(draw):
 def test_boxes_must_be_one_for_each_level_and_under_its_label():
     expected = drawn(regression.residual_box_plot, FIT, "g")
     assert "labels" in flaw(expected, drawn(lambda: plt.boxplot(groups(E), tick_labels=G.unique())), "boxes")
+    numbered = drawn(plt.boxplot, groups(E))
+    for names, right in ((["g = 1", "g = 2", "g = 3"], True), (["g = 3", "g = 2", "g = 1"], False)):
+        labelled = drawn(lambda names=names: plt.boxplot(groups(E), tick_labels=names))
+        assert (flaw(numbered, labelled, "boxes") == "") == right
     assert "3 box" in flaw(expected, drawn(plt.boxplot, E), "boxes")
     assert "no boxes" in flaw(expected, drawn(lambda: sns.stripplot(x=G, y=E)), "boxes")
 
@@ -244,6 +257,8 @@ def test_boxes_must_be_one_for_each_level_and_under_its_label():
     stem=lambda e: plt.stem(FITTED, e),
     with_a_rug=lambda e: (plt.scatter(FITTED, e), sns.rugplot(x=FITTED, y=e), plt.axhspan(-1, 1)),
     with_the_centre=lambda e: (plt.scatter(FITTED, e), plt.plot(FITTED.mean(), 0, "x")),
+    with_a_dotted_zero=lambda e: (plt.scatter(FITTED, e), plt.scatter(FITTED, 0 * e)),
+    with_a_marked_trend=lambda e: (plt.scatter(FITTED, e), plt.plot(*sm.nonparametric.lowess(e, FITTED).T, ".-")),
     sorted_line=lambda e: sns.lineplot(x=FITTED, y=e),
 )
 def test_a_scatter_plot_is_judged_by_its_points(draw):
@@ -256,6 +271,7 @@ def test_a_scatter_plot_is_judged_by_its_points(draw):
 @routes(
     scribble=lambda: plt.plot(FITTED, E),
     both_signs=lambda: (plt.scatter(FITTED, E), plt.scatter(FITTED, -E)),
+    both_signs_one_joined=lambda: (plt.scatter(FITTED, E), plt.plot(FITTED, -E, "o-")),
     a_row_short=lambda: plt.scatter(FITTED[1:], E[1:]),
     one_axis_sorted=lambda: plt.scatter(np.sort(FITTED), E),
     nothing=plt.gca,
