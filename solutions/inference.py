@@ -499,9 +499,9 @@ def n_minus_1_degrees(sample, sample_fit, standard_errors):
 @choice(
     points=2,
     options={
-        "a": "Its p-value is far below 0.05, and its interval lies wholly above zero.",
+        "a": "The p-value of `compost` is far below 0.05, and its interval lies wholly above zero.",
         "b": "A large p-value is a lack of evidence, not proof. The interval also holds values other than zero.",
-        "c": "Its confidence interval holds zero, which is the same as a p-value above 0.05.",
+        "c": "The confidence interval of `stones` holds zero, which is the same as a p-value above 0.05.",
         "d": "The overall F test shows that at least one slope is not zero. It does not say which, or how many.",
         "e": "A p-value assumes that the coefficient is zero, and gives the chance of so extreme an estimate.",
     },
@@ -591,6 +591,11 @@ def by_the_formula(fields, fields_fit):
 @nested_f.accepts
 def with_an_anova_table(fields, fields_fit):
     return sm.stats.anova_lm(smf.ols("harvest ~ compost + manure", fields).fit(), fields_fit).loc[1, ["F", "Pr(>F)"]]
+
+
+@nested_f.mistake("F and the p-value are right, but `compare_f_test` adds q as a third number. Leave it out.", 0.75)
+def third_number_kept(fields, fields_fit):
+    return fields_fit.compare_f_test(smf.ols("harvest ~ compost + manure", fields).fit())
 
 
 @nested_f.mistake("This is the overall F test, against no predictors at all. The small model here has two.")
