@@ -1,5 +1,6 @@
 """The result of rerunning a saved notebook from the top."""
 
+import textwrap
 from dataclasses import dataclass
 
 from ..feedback import score_table_text
@@ -7,7 +8,7 @@ from ..judging.verdict import Kind, Status, Verdict
 from .verdicts import falls_short
 
 PASSED = "Nothing fails on the public cases. The grader also uses hidden ones."
-FAILED = "Not ready yet. Mend what is listed above, save, and run this again."
+FAILED = "Not everything passes yet. Mend what you can, save, and run this again."
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,12 @@ class Rehearsal:
         return [
             verdict
             for verdict in self.exercises
-            if (falls_short(verdict) and verdict.message != "Not attempted yet.")
+            if (falls_short(verdict) and verdict.message)
             or (verdict.kind == Kind.VALUE and verdict.status == Status.NEEDS_MARKING)
         ]
 
     def summary(self) -> str:
         remarks = [*(f"Note: {note}" for note in self.notes), *(f"Problem: {each}" for each in self.problems)]
-        parts = (score_table_text(self.exercises), "\n".join(remarks), PASSED if self.passed else FAILED)
-        return "\n\n".join(filter(None, parts))
+        wrapper = textwrap.TextWrapper(100, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)
+        ending = PASSED if self.passed else FAILED
+        return "\n\n".join([score_table_text(self.exercises), *map(wrapper.fill, remarks), ending])

@@ -3,9 +3,11 @@
 import ast
 import os
 import re
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PureWindowsPath
 
+from ..answers.run import Run
 from ..execution import Kernels, Settings
 from ..judging.judge import notes
 from ..judging.key import Key
@@ -13,6 +15,12 @@ from ..notebooks import Notebook
 from ..notebooks.names import parse
 from .rehearsal import Rehearsal
 from .verdicts import CELL_NUMBER, falls_short, public_verdicts, reworded
+
+# What every grader has: the course's libraries, the ones of theirs that notebooks import, and the stand-in for Colab.
+_ALWAYS_THERE = (
+    "IPython PIL cycler dateutil google jinja2 joblib matplotlib mpl_toolkits numpy pandas patsy pylab requests scipy "
+    "seaborn sklearn statsmodels"
+)
 
 
 def rehearse(key: Key, notebook: Notebook, home: Path) -> Rehearsal:
@@ -26,11 +34,12 @@ def rehearse(key: Key, notebook: Notebook, home: Path) -> Rehearsal:
         return _located(text, code)
 
     verdicts = tuple(reworded(verdict, located) for verdict in public_verdicts(key, notebook, run))
+    said = "\n".join(verdict.message for verdict in verdicts).casefold()
     remarks = (
-        *map(located, notes(notebook, run)),
+        *(note for note in map(located, notes(notebook, run)) if note.casefold() not in said),
         *(f"The notebook uses `{name}`; hand that in too." for name in files),
     )
-    problems = tuple(map(located, _local_paths(key, code)))
+    problems = tuple(map(located, (*_local_paths(key, code), *_local_packages(key, code, files, run))))
     return Rehearsal(
         key.assignment,
         not problems and not any(map(falls_short, verdicts)),
@@ -82,6 +91,18 @@ def _local_paths(key: Key, code: Sequence[str]) -> Iterator[str]:
                 yield f"Cell {cell} names `{text}`, which is only on this computer. Keep the file beside the notebook."
 
 
+def _local_packages(key: Key, code: Sequence[str], files: Iterable[str], run: Run) -> Iterator[str]:
+    """Imports that worked only because of what this computer has installed. One inside a `try` is left alone."""
+    known = {*sys.stdlib_module_names, *_ALWAYS_THERE.split(), f"{key.assignment}_checker"}
+    known |= {re.split(r"[./]", name)[0] for name in (*key.packages, *files)}
+    known |= {failure.name for failure in run.failures.values()}  # those have been reported
+    for cell, source in enumerate(code, 1):
+        tried = {inner for node in _nodes(source) if isinstance(node, ast.Try) for inner in ast.walk(node)}
+        names = (name.partition(".")[0] for node in _nodes(source) if node not in tried for name in _imported(node))
+        for name in sorted(set(names) - known):
+            yield f"Cell {cell} imports `{name}`, which is not one of this course's packages. Do without it."
+
+
 def _leaves_folder(name: str) -> bool:
     path = PureWindowsPath(name)  # which knows both kinds of slash
     return bool(path.anchor) or ".." in path.parts
@@ -92,13 +113,16 @@ def _texts(source: str) -> list[str]:
 
 
 def _imported_files(source: str) -> Iterator[str]:
-    for node in _nodes(source):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            package = [node.module] if isinstance(node, ast.ImportFrom) and node.module else []
-            for alias in node.names:
-                parts = ".".join([*package, alias.name]).split(".")
-                for depth in range(1, len(parts) + 1):
-                    yield from ("/".join(parts[:depth]) + ending for ending in (".py", "/__init__.py"))
+    for parts in (name.split(".") for node in _nodes(source) for name in _imported(node)):
+        for depth in range(1, len(parts) + 1):
+            yield from ("/".join(parts[:depth]) + ending for ending in (".py", "/__init__.py"))
+
+
+def _imported(node: ast.AST) -> list[str]:
+    if not isinstance(node, ast.Import | ast.ImportFrom):
+        return []
+    package = [node.module] if isinstance(node, ast.ImportFrom) and node.module else []
+    return [".".join([*package, alias.name]) for alias in node.names]
 
 
 def _nodes(source: str) -> Iterator[ast.AST]:

@@ -29,7 +29,8 @@ def public_verdicts(key: Key, notebook: Notebook, run: Run) -> tuple[Verdict, ..
                 f"This builds on {listed}, so it cannot be judged here until that is right. "
                 "The grader follows your own earlier value, and takes no points twice for one slip.",
             )
-        verdicts.append(replace(verdict, code="", fingerprint=""))
+        message = "" if verdict.message == "Not attempted yet." else verdict.message  # the status says as much
+        verdicts.append(replace(verdict, message=message, code="", fingerprint=""))
     return tuple(verdicts)
 
 

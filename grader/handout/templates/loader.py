@@ -20,7 +20,7 @@ if sys.version_info < (3, 11):  # noqa: UP036
 if not zipfile.is_zipfile(ARCHIVE):
     raise ImportError(f"{ARCHIVE.name} is missing or damaged; put the handout's copy, still zipped, beside {LOADER}.")
 
-if __name__ == "__main__":
+if __name__ == "__main__" and "IPython" not in sys.modules:
     # A fresh kernel starts from real files, and none of the files beside the notebook may stand in for a library.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as unpacked, zipfile.ZipFile(ARCHIVE) as archive:
         archive.extractall(unpacked)
@@ -32,3 +32,6 @@ try:
     check = importlib.import_module(f"{PACKAGE}.inline").Check(LOADER)
 finally:
     sys.path.remove(str(ARCHIVE))
+
+if __name__ == "__main__":  # a notebook's `%run`
+    check.before_submitting()
