@@ -22,6 +22,7 @@ from dataclasses import replace
 
 from grader.authoring.exercises import Exercise
 
+r_squared = replace(r_squared, cases=r_squared.cases[::2])  # only its third case catches `never_negative`
 globals().update({k: replace(v, cases=v.cases[:2]) for k, v in globals().items() if isinstance(v, Exercise)})
 """
 
@@ -34,7 +35,7 @@ class Class:
 
 
 def two_case_course(bench: Bench) -> Course:
-    """The bundled course, with the public case and the first hidden one of each exercise in `essentials`."""
+    """The bundled course, with the public case and one hidden case of each exercise in `essentials`."""
     course = start_course(bench.fresh("course"))
     with course.solutions_path(ESSENTIALS).open("a", encoding="utf-8") as solutions:
         solutions.write(_KEEP_TWO_CASES)

@@ -23,6 +23,8 @@ def reduced(name: str, answer: Any) -> Any:
         axes = answer.axes[0] if isinstance(answer.axes, list) else answer.axes
         points = np.asarray(axes.collections[0].get_offsets() if axes.collections else axes.lines[0].get_xydata())
         return points[np.lexsort(points.round(6).T)].ravel()
+    if name == "regression_line" and isinstance(answer, dict):
+        answer = answer["intercept"], answer["slope"]
     return np.ravel(np.asarray(answer, dtype=float))
 
 
