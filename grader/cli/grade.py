@@ -1,5 +1,6 @@
 """`grader grade`: run a class's notebooks and write grades, feedback and a report."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +18,7 @@ Replace = Annotated[bool, typer.Option("--replace", help="Count these attempts e
 NotebookSize = Annotated[int | None, typer.Option(metavar="MIB", min=1, max=100, help="Limit on a notebook's file.")]
 FilesSize = Annotated[int | None, typer.Option(metavar="MIB", min=1, help="Limit on a student's other files together.")]
 ArchiveSize = Annotated[int | None, typer.Option(metavar="MIB", min=1, help="Limit on a student's own zip.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run the notebooks on this Dask cluster.")]
 
 
 def grade(
@@ -41,11 +43,13 @@ def grade(
     archive_size: ArchiveSize = None,
     unconfined: options.Unconfined = False,
     cold: options.Cold = False,
+    scheduler: Scheduler = None,
 ) -> None:
     """Grade notebooks, folders or LMS zips.
 
     Exits 0 when every submission has a result, 2 for a usage or set-up error, and 3 if the grader failed on any.
     """
+    from grader.cluster import on_cluster
     from grader.course import find_course
     from grader.grading import Options, grade_paths
     from grader.submissions import Sizes
@@ -65,7 +69,7 @@ def grade(
     given = options.given(notebook=notebook_size, files=files_size, archive=archive_size)
     sizes = Sizes(**{name: mebibytes << 20 for name, mebibytes in given.items()})
     how = Options(jobs, limits, sizes, confined=not unconfined, warm=not cold, rerun=rerun, replace=replace)
-    with watching() as progress:
+    with watching() as progress, nullcontext(how) if scheduler is None else on_cluster(scheduler, how) as how:
         graded = grade_paths(find_course(course), assignment, paths or (), out, how, progress, roster)
     summarise(graded)
     raise typer.Exit(graded.exit_code)
