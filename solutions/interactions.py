@@ -475,8 +475,10 @@ def additive(advertising):
 @value(points=2)
 def budget_effects(sales_fit):
     """The effect of each budget."""
-    now, more_tv, more_radio = regression.predict(sales_fit, {"TV": [200, 201, 200], "radio": [10, 10, 11]})
-    return {"TV": more_tv - now, "radio": more_radio - now}
+    # A missing term counts as zero, so that this follows through from a model with other terms.
+    b = sales_fit.params
+    product = b.get("TV:radio", b.get("radio:TV", 0))
+    return {"TV": b.get("TV", 0) + product * 10, "radio": b.get("radio", 0) + product * 200}
 
 
 @budget_effects.accepts

@@ -577,6 +577,12 @@ def filled_with_zero(auto):
     return auto[["mpg", "horsepower"]].replace("?", "0").astype(float)
 
 
+@cars.mistake("This fills the gaps with the mean horsepower. The task leaves those cars out.", credit=0.25)
+def filled_with_the_mean(auto):
+    numbers = auto[["mpg", "horsepower"]].apply(pd.to_numeric, errors="coerce")
+    return numbers.fillna(numbers.mean())
+
+
 @cars.mistake("The rows are right. Keep only the two columns that the task names.", credit=0.75)
 def all_columns(auto):
     return auto[auto["horsepower"] != "?"].astype({"horsepower": float})
