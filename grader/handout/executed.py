@@ -1,6 +1,7 @@
 """Run the worked notebook in an ordinary Jupyter kernel, to keep its figures and tables."""
 
 import os
+import sys
 import tempfile
 from collections.abc import Mapping
 from dataclasses import replace
@@ -29,6 +30,8 @@ def executed_solutions(solutions: Solutions, beside: Mapping[str, bytes]) -> Not
             Path(folder, name).write_bytes(data)
         # With no folders to search, the kernel is this Python, whatever else Jupyter knows as python3.
         kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+        if sys.platform != "win32":  # any user of this machine could listen to a port
+            kernel.transport, kernel.ip = "ipc", os.path.join(folder, ".kernel")
         client = NotebookClient(document, km=kernel, record_timing=False, coalesce_streams=True)
         environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
         environment |= {"IPYTHONDIR": folder, "PYTHONHASHSEED": "0"}
