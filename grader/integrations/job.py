@@ -22,9 +22,6 @@ _LONGEST_MESSAGE = 4_000  # keeps JUnit XML far below GitLab's 30 MB
 
 def report(outcome: Outcome, out: Path) -> None:
     summary_file = os.environ.get("GITHUB_STEP_SUMMARY")
-    print(*log_lines(outcome), sep="\n")
-    if summary_file or os.environ.get("GITHUB_ACTIONS") == "true":
-        print(*annotations(outcome), sep="\n")
     summary = outcome_markdown(outcome).encode()
     if summary_file:
         with open(summary_file, "ab") as stream:
@@ -40,6 +37,9 @@ def report(outcome: Outcome, out: Path) -> None:
             page = out / assignment / "feedback" / tally.add(result.standing)
             save(page, feedback_page(result.key, result.standing).encode())
         save(out / assignment / "results.json", tally_json(tally).encode())
+    print(*log_lines(outcome), sep="\n")
+    if summary_file or os.environ.get("GITHUB_ACTIONS") == "true":
+        print(*annotations(outcome), sep="\n")
 
 
 def harmless(line: str) -> str:

@@ -113,6 +113,8 @@ def _trusted_course(path: Path | None, base: Tree, changes: Changes, scratch: Pa
     repository = changes.repository
     if path is None:
         path = repository.folder if _holds_course(base, "") else bundled_root()
+        if path != repository.folder and not (path / "solutions").is_dir():  # a set-up's wheel has no bundled course
+            raise UserError("The base holds no course; commit its exercises and solutions, or name one with --course.")
     for folder in _spellings(path, repository):
         if _holds_course(base, folder):
             _extract(repository, base, folder, scratch)

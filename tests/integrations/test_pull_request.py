@@ -100,6 +100,14 @@ def test_a_course_that_only_the_head_has_is_refused(tmp_path):
     assert scores(outcome) == {"tiny.ipynb": 3} and "solutions/tiny.py" in flagged(outcome)
 
 
+def test_with_no_course_at_all_it_says_what_to_do(tmp_path, monkeypatch):
+    monkeypatch.setattr("grader.integrations.pull_request.bundled_root", lambda: tmp_path)
+    repo = Repo(tmp_path / "own", {"README.md": ""})
+    repo.branch({"tiny.ipynb": RIGHT})
+    with pytest.raises(UserError, match="base holds no course"):
+        grade(repo)
+
+
 def test_a_notebook_at_the_top_takes_only_the_students_own_files(repo):
     repo.branch({"tiny.ipynb": RIGHT, "mine.py": "", "link.py": Path("solutions/tiny.py"), "data/a.csv": "1"})
     changes = read_changes(find_repository(repo.folder), "main", "work")
