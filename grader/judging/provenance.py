@@ -28,11 +28,31 @@ def shortcuts(code: Sequence[str], name: str, forbid: Collection[str], answers: 
     while pending:
         variable, before = pending.pop()
         for cell in defining_cells(code[:before], variable)[-1:]:
-            used = {each for node in _definitions(code[cell - 1], variable) for each in used_names(node)}
-            found |= used & set(forbid)
+            nodes = list(_definitions(code[cell - 1], variable))
+            used = {each for node in nodes for each in used_names(node)}
+            found |= {word for word in used & set(forbid) if _is_borrowed(word, nodes, code[:cell])}
             pending += [(each, cell) for each in sorted(used - seen) if each not in answers]
             seen |= used
     return sorted(found)
+
+
+def _is_borrowed(word: str, nodes: Sequence[ast.AST], code: Sequence[str]) -> bool:
+    """Whether the word is ever a library's in these nodes, and not the student's own variable or column."""
+    own = set()
+    for tree in filter(None, map(parse, code)):
+        for node in ast.walk(tree):
+            match node:
+                case ast.Name(id=name, ctx=ast.Store()) | ast.FunctionDef(name=name) | ast.arg(arg=name):
+                    own.add(name)
+                case ast.Subscript(value=ast.Name(id=table), slice=ast.Constant(value=str(name)), ctx=ast.Store()):
+                    own.add(f"{table}.{name}")
+    for node in (each for root in nodes for each in ast.walk(root)):
+        match node:
+            case ast.alias(name=name) if name == word:
+                return True
+            case ast.Name(id=name) | ast.Attribute(attr=name) if name == word and ast.unparse(node) not in own:
+                return True
+    return False
 
 
 def _definitions(source: str, name: str) -> Iterator[ast.AST]:

@@ -35,6 +35,8 @@ def lined_up(expected: Array, actual: Value) -> Iterator[Array]:
         turned = same_labels(expected.columns, array.rows) or same_labels(expected.rows, array.columns)
         if turned and len(shape) == 2 and not same_labels(expected.columns, array.columns):
             array = transposed(array)
+        if array.numbers.shape != shape:
+            array = _labelled_by_numbers(expected, array)
         if len(shape) == 1 and array.numbers.shape != shape:
             array = _named_part(expected, array)
         if array.numbers.shape != shape:
@@ -65,6 +67,19 @@ def _named_part(expected: Array, array: Array) -> Array:
     if array.numbers.ndim == 2 and per_term and (columns := picked((expected.name,), array.columns)):
         return Array(array.numbers[:, columns[0]], rows=array.rows)
     return array
+
+
+def _labelled_by_numbers(expected: Array, array: Array) -> Array:
+    """A table whose first column is the expected index, as `reset_index` makes it of numbered groups."""
+    if array.texts is not None or array.numbers.ndim != 2 or not array.columns or not expected.rows:
+        return array
+    try:
+        wanted = {float(label): label for label in expected.rows}
+    except ValueError:
+        return array
+    if sorted(wanted) != sorted(given := array.numbers[:, 0].tolist()):
+        return array
+    return squeezed(Array(array.numbers[:, 1:], None, tuple(wanted[each] for each in given), array.columns[1:]))
 
 
 def _stacked(group: Group) -> list[Array]:

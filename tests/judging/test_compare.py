@@ -210,3 +210,10 @@ def test_a_damaged_answer_never_breaks_the_judge(thing, junk, data):
 
 
 MODEL = smf.ols("y ~ x", DATA).fit()
+
+
+def test_numbered_groups_may_be_a_column_instead_of_the_index():
+    means = DATA.groupby("g")["y"].mean()
+    table = means.reset_index()
+    assert match(means, table) and match(means, table[::-1])
+    assert not match(means, table.assign(g=[2, 1, 3])) and not match(means, table.assign(g=[4, 5, 6]))

@@ -107,6 +107,13 @@ def test_a_ruled_out_shortcut_is_followed_through_other_variables(grade):
     assert grade(f"{SLOPE}\nprint(np.polyfit(line.x, line.y, 1))")["slope"].score == 1
 
 
+def test_a_students_own_variable_or_column_is_no_shortcut_whatever_its_name(grade):
+    assert grade(SLOPE.replace("slope", "polyfit"), "slope = polyfit")["slope"].score == 1
+    assert grade(SLOPE.replace("slope", 'line["polyfit"]'), "slope = line.polyfit[0]")["slope"].score == 1
+    assert grade("polyfit = np.polyfit", "slope = polyfit(line.x, line.y, 1)[0]")["slope"].score == 0
+    assert grade("from numpy import polyfit", "slope = polyfit(line.x, line.y, 1)[0]")["slope"].score == 0
+
+
 def test_the_checked_answer_survives_reuse_but_a_choice_counts_as_last_bound(grade):
     verdicts = grade(SLOPE, 'direction = "b"', "check()", 'slope, direction = None, "c"')
     assert verdicts["slope"].score == 1
