@@ -122,7 +122,7 @@ class Template(Launcher):
         options = {
             "role": "template",
             "control": theirs.fileno(),
-            "rehearse": settings.warm,
+            "warm": settings.warm,
             "confinement": confinement,
         }
         with theirs:

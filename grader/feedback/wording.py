@@ -21,7 +21,7 @@ _LOOKS = {
     Status.NOT_ATTEMPTED: Look("Not attempted", "–", "idle"),
     Status.RAISED: Look("Raised an error", "✗", "bad"),
     Status.LIMIT_EXCEEDED: Look("Over a limit", "✗", "bad"),
-    Status.NEEDS_MARKING: Look("Awaiting marking", "…", "wait"),
+    Status.NEEDS_MARKING: Look("Not marked yet", "…", "wait"),
     Status.MARKED: Look("Marked", "✎", "wait"),
     Status.GRADER_FAULT: Look("Not graded yet", "?", "wait"),
 }

@@ -16,6 +16,7 @@ from grader.judging.key import Key
 PORTABLE = ("answers", "checker", "execution", "feedback", "judging", "kernel", "notebooks")
 
 _SOURCES = (".py", ".html", ".css")
+_FOR_CLASSES_ONLY = ("kernel/template.py", "kernel/warming.py")
 _RELEASED = "released.json"
 
 
@@ -23,6 +24,8 @@ def checker_contents(course: Course, key: Key) -> dict[str, bytes]:
     name = key.assignment
     paths = [path for part in PORTABLE for path in (PACKAGE / part).rglob("*.*") if path.suffix in _SOURCES]
     contents = {path.relative_to(PACKAGE).as_posix(): path.read_bytes() for path in paths}
+    for path in _FOR_CLASSES_ONLY:
+        del contents[path]
     keys = {FIRST_KEY: key, SECOND_KEY: course.public_key(name, second_draw=True)}
     contents |= {f"checker/{file}": json.dumps(asdict(each)).encode() for file, each in keys.items()}
     return {f"_{name}_checker/{path}": data for path, data in (contents | {"__init__.py": b""}).items()}

@@ -25,7 +25,7 @@ def main(modules: list[str], root: str, grader: int) -> None:
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
     threading.Thread(target=_end_with, args=(psutil.Process(grader), root), daemon=True).start()
-    shell = serving.prepare(rehearse=False)
+    shell = serving.prepare()
     libraries.load(modules)
     os.dup2(nowhere, 2)
     gc.freeze()

@@ -1,4 +1,4 @@
-"""Load the libraries that notebooks use, and run their slow first calls, before any student's code."""
+"""Load the libraries that notebooks use, and fit them to a kernel with no screen, before any student's code."""
 
 import contextlib
 import importlib
@@ -21,19 +21,6 @@ _WITH = {
     "sklearn": tuple(f"sklearn.{each}" for each in ("linear_model", "metrics", "model_selection", "pipeline")),
 }
 _GUARDED_MODULES = ("builtins", "json", "base64", "math", "numpy", "numpy.random", "pandas", "matplotlib.pyplot")
-
-REHEARSAL = """
-import numpy as np, pandas as pd, patsy, scipy.stats, seaborn as sns, matplotlib.pyplot as plt
-import io, statsmodels.api as sm, statsmodels.formula.api as smf
-data = pd.read_csv(io.StringIO("y,x,g\\n1,1,1\\n3,2,2\\n2,3,1\\n5,4,2\\n4,6,1\\n9,7,2"))
-def rehearse(data):
-    fit = smf.ols("y ~ x * C(g)", data).fit()
-    fit.get_prediction(data).summary_frame(), sm.stats.anova_lm(smf.ols("y ~ x", data).fit(), fit)
-    scipy.stats.f.sf(1, 2, 3), np.polyfit(data.x, data.y, 1), str(data.describe())
-    axes = sns.scatterplot(x=fit.fittedvalues, y=fit.resid)
-    axes.axhline(0), axes.set(xlabel="x", title="y"), plt.tight_layout()
-    return fit, axes, patsy.dmatrix("x", data), pd.get_dummies(data.g)
-"""
 
 
 def load(names: Iterable[str]) -> None:

@@ -11,7 +11,6 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NoReturn
 
-from ..answers.inputs import encode
 from ..answers.plan import Limits, Request
 from ..answers.run import Failure, Outcome
 from . import libraries, probe, stand_ins
@@ -27,19 +26,13 @@ Restrict = Callable[[str, Limits], None]
 _exit, _getpid = os._exit, os.getpid
 
 
-def prepare(rehearse: bool) -> Shell:
+def prepare(warm_up: Callable[[Shell], None] | None = None) -> Shell:
     """Everything that is the same for all students. A template does this once."""
     libraries.load(libraries.ALWAYS)
     libraries.draw_off_screen()
     shell = Shell.build()
-    if rehearse:
-        names = dict(shell.user_ns)
-        shell.run("%matplotlib inline\n" + libraries.REHEARSAL, 0)
-        if "rehearse" in shell.user_ns:
-            probe.take(shell.user_ns, Request("rehearse", (encode({"data": shell.user_ns["data"]}),)))
-        shell.user_ns.clear()
-        shell.user_ns.update(names)
-        shell.execution_count = 1
+    if warm_up:
+        warm_up(shell)
     stand_ins.stand_in_for_machine()
     shell.patches = Patches(libraries.guarded())
     return shell

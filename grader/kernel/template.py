@@ -13,12 +13,13 @@ from . import libraries, scratch, serving
 from .confinement import Confinement
 from .resources import limit_resources
 from .shell import Shell
+from .warming import warm_up
 
 
-def main(control: int, root: str, rehearse: bool, confinement: dict[str, Any] | None) -> None:
+def main(control: int, root: str, warm: bool, confinement: dict[str, Any] | None) -> None:
     kernels: set[int] = set()
     try:
-        shell = serving.prepare(rehearse)
+        shell = serving.prepare(warm_up if warm else None)
         confining = Confinement(root, **confinement) if confinement else None
         with socket.socket(fileno=control) as grader, contextlib.suppress(ConnectionError):
             _fork_on_request(grader, shell, confining, kernels)

@@ -98,6 +98,12 @@ def test_the_search_finds_what_a_careless_release_would_leak(tmp_path, monkeypat
     }
 
 
+def test_the_checkers_own_code_fits_no_model(tmp_path):
+    write_handout(small_course(tmp_path), "small", tmp_path / "out")
+    with zipfile.ZipFile(next((tmp_path / "out").glob("*.zip"))) as archive:
+        assert [name for name in archive.namelist() if b".ols(" in archive.read(name)] == []
+
+
 def test_a_handout_on_the_graded_data_holds_no_values(tmp_path):
     course = small_course(tmp_path, SOLUTIONS.replace("line})", "line}, fresh=False)"))
     write_handout(course, "small", tmp_path / "out")
