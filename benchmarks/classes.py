@@ -63,6 +63,12 @@ def grade(
     return timed
 
 
+def regrade(bench: Bench, group: Class, out: Path, course: Course = BUNDLED) -> Timed:
+    timed = grade(bench, group, course=course, out=out)
+    require("(0 notebooks run" in timed.printed, f"unchanged notebooks were run again:\n{timed.printed}")
+    return timed
+
+
 def grade_folder(
     bench: Bench, name: str, folder: Path, out: Path, *flags: object, course: Course = BUNDLED, memory: bool = False
 ) -> Timed:

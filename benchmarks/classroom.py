@@ -3,7 +3,7 @@
 from grader.course import Course
 from grader.course.scaffold import start_course
 
-from .classes import ESSENTIALS, grade, make_class, verdicts
+from .classes import ESSENTIALS, grade, make_class, regrade, verdicts
 from .timing import SHORT_ROUNDS, Bench, Timed, against, race, require, show
 
 
@@ -40,7 +40,7 @@ def rerun(bench: Bench) -> None:
     grade(bench, group, course=Course(root), out=out)
 
     def again() -> Timed:
-        return grade(bench, group, course=Course(root), out=out)
+        return regrade(bench, group, out, Course(root))
 
     def with_new_points() -> Timed:
         solutions.write_text(original.replace("points=2", f"points={next(points)}", 1), encoding="utf-8")

@@ -9,7 +9,7 @@ from grader.course.worked import worked_notebook
 from grader.integrations.pull_request import MAX_NOTEBOOKS
 from grader.notebooks import Cell, Notebook, write_notebook
 
-from .classes import BUNDLED, ESSENTIALS, Class, grade, grade_folder, make_class, results
+from .classes import BUNDLED, ESSENTIALS, Class, grade, grade_folder, make_class, regrade, results
 from .timing import GRADER, SHORT_ROUNDS, Bench, Timed, against, race, require, run
 
 _TIME_CHECK = "\nimport time\nbegan = time.perf_counter()\ncheck()\nprint(time.perf_counter() - began)"
@@ -27,7 +27,7 @@ def assignments(bench: Bench) -> None:
     def worked(name: str) -> Timed:
         out = bench.fresh("out")
         timed = grade_folder(bench, name, _worked(bench.fresh("worked"), name).parent, out)
-        statuses = {each["status"] for each in results(out, name)[name]["exercises"]}
+        statuses = {each["status"] for each in results(out, name)["worked"]["exercises"]}
         require(statuses <= {"correct", "needs_marking"}, f"the worked notebook of {name} is {sorted(statuses)}")
         return timed
 
@@ -93,7 +93,7 @@ def outputs(bench: Bench) -> None:
 
 def _worked(folder: Path, name: str, extra_cells: int = 0) -> Path:
     padding = [Cell("code", f"scratch_{n} = np.arange({n}).sum()") for n in range(extra_cells)]
-    path = folder / f"{name}.ipynb"
+    path = folder / "worked.ipynb"
     path.write_bytes(write_notebook(Notebook((*worked_notebook(BUNDLED.solutions(name)).cells, *padding))))
     return path
 
@@ -127,4 +127,4 @@ def _ci(bench: Bench, repository: Path, size: int) -> Timed:
 
 def _rewrite_pages(bench: Bench, group: Class, out: Path) -> Timed:
     shutil.rmtree(out / ESSENTIALS)
-    return grade(bench, group, out=out)
+    return regrade(bench, group, out)
