@@ -409,6 +409,15 @@ def only_once(inputs, threshold):
     return inputs.columns.delete(factors.argmax()) if factors.max() > threshold else inputs.columns
 
 
+@kept_inputs.mistake("These are the inputs that were dropped. Return those that are left.", credit=0.5)
+def dropped_not_kept(inputs, threshold):
+    dropped = []
+    while (factors := np.diag(np.linalg.inv(inputs.corr()))).max() > threshold:
+        dropped.append(inputs.columns[factors.argmax()])
+        inputs = inputs.drop(columns=dropped[-1])
+    return dropped
+
+
 @kept_inputs.mistake("This always compares with 5. Use the parameter `threshold`.", credit=0.5)
 def always_five(inputs, threshold):
     while (factors := np.diag(np.linalg.inv(inputs.corr()))).max() > 5:
