@@ -75,7 +75,7 @@ def system(n, inputs):
 
 def correlated(n, names):
     def draw(rng):
-        shared = rng.normal(0, 1, (n, 1)) * np.linspace(0.7, 2.5, len(names))
+        shared = rng.normal(0, 1, (n, 1)) * np.roll(np.linspace(0.7, 2.5, len(names)), 1)  # so that sorting shows
         return pd.DataFrame(shared + rng.normal(5, 1, (n, len(names))), columns=names).round(3)
 
     return draw

@@ -26,6 +26,15 @@ def root_cell(code: Sequence[str], run: Run, cell: int) -> int:
     return cell
 
 
+def root_causes(code: Sequence[str], run: Run) -> list[int]:
+    """The failed cells that no earlier failure explains. Of those that lack one and the same name, the first."""
+    first: dict[str | int, int] = {}
+    for cell, failure in sorted(run.failures.items()):
+        if root_cell(code, run, cell) == cell:
+            first.setdefault(failure.name if failure.type == "NameError" and failure.name else cell, cell)
+    return list(first.values())
+
+
 def why_undefined(code: Sequence[str], run: Run, name: str, at_cell: int) -> str:
     if (cell := failed_definition(code, run, name, at_cell)) is not None:
         root = root_cell(code, run, cell)

@@ -68,8 +68,7 @@ def judge(key: Key, notebook: Notebook, run: Run, follow: FollowThrough | None =
 def notes(notebook: Notebook, run: Run) -> tuple[str, ...]:
     """What the student should know about the run as a whole: each root cause once, and the kernel's remarks."""
     code = notebook.code
-    roots = [cell for cell in sorted(run.failures) if causes.root_cell(code, run, cell) == cell]
-    roots = [cell for cell in roots if not _is_stub(run.failures[cell])]
+    roots = [cell for cell in causes.root_causes(code, run) if not _is_stub(run.failures[cell])]
     said = [f"Cell {cell} {causes.what_happened(code, run, cell)}" for cell in roots[:10]]
     if len(roots) > 10:
         said.append(f"{len(roots) - 10} more cells failed.")
@@ -175,6 +174,8 @@ def _is_stub(failure: Failure | None) -> bool:
 def _unanswered(sitting: _Sitting, name: str, take: Take, blank: Verdict) -> Verdict:
     code, run = sitting.code, sitting.run
     cell = causes.failed_definition(code, run, name, take.after_cell)
+    if cell is None and (message := _misplaced(sitting, name, take)):
+        return replace(blank, message=message)
     if cell is None or _is_stub(run.failures[cell]) or code[cell - 1] in sitting.key.stub_code:
         if not take.outcomes and cell is None:
             return replace(blank, message=causes.why_undefined(code, run, name, take.after_cell))
@@ -189,6 +190,19 @@ def _unanswered(sitting: _Sitting, name: str, take: Take, blank: Verdict) -> Ver
         error="" if failure.limit else causes.traceback(code, failure),
         fingerprint=fingerprint([failure.type, failure.name]),
     )
+
+
+def _misplaced(sitting: _Sitting, name: str, take: Take) -> str:
+    """Where an answer is written, but not so that it counts."""
+    code, stubs = sitting.code, sitting.key.stub_code
+    cells = [cell for cell in causes.defining_cells(code, name) if cell <= take.after_cell]
+    own = [cell for cell in cells if code[cell - 1] not in stubs]
+    if own and own[-1] != cells[-1]:
+        return f"The untouched stub in cell {cells[-1]} replaces your `{name}` of cell {own[-1]}. Delete the stub."
+    prose = [cell.source for cell in sitting.notebook.cells if cell.kind != "code"]
+    if not own and any(f"def {name}(" in text and text not in sitting.key.stub_text for text in prose):
+        return f"`{name}` is written in a Markdown or raw cell, which is never run. Make it a code cell."
+    return ""
 
 
 def _failed(
