@@ -11,6 +11,7 @@ WIDTH, HEIGHT = 340, 230
 
 _DIGIT_WIDTH = 6.2
 _LONGEST_LABEL = 44
+_MOST_NAMES = 10
 _LARGEST = 1e300  # so that a span and its margins cannot overflow
 
 
@@ -51,9 +52,10 @@ def draw(panel: Panel) -> Drawing:
             xs += [min(layer.x) - half, max(layer.x) + half]
             ys.append(0)
     x_range, y_range = _extent(xs), _extent(ys)
-    x_ticks, y_ticks = ticks(*x_range), ticks(*y_range)
-    if max(len(label) for _, label in x_ticks) > 6:
+    x_ticks = ticks(*x_range)
+    if len(x_ticks) > 2 and max(len(label) for _, label in x_ticks) > 6:
         x_ticks = x_ticks[::2]
+    x_ticks, y_ticks = _names(panel, 0, *x_range) or x_ticks, _names(panel, 1, *y_range) or ticks(*y_range)
     left = 10 + _DIGIT_WIDTH * max(len(label) for _, label in y_ticks) + (18 if panel.y_label else 0)
     x = Scale(*x_range, round(left), WIDTH - 12)
     y = Scale(*y_range, HEIGHT - (38 if panel.x_label else 22), 24 if panel.title else 8)
@@ -84,6 +86,14 @@ def ticks(low: float, high: float) -> list[tuple[float, str]]:
     return list(zip(values, tidied, strict=True))
 
 
+def _names(panel: Panel, axis: int, low: float, high: float) -> list[tuple[float, str]]:
+    """The figure's own ticks, such as a factor's levels, thinned and cut to fit."""
+    named = [(place, text) for on, place, text in panel.ticks if on == axis and text and low <= place <= high]
+    named = named[:: len(named) // (_MOST_NAMES + 1) + 1]
+    room = 12 if axis else _LONGEST_LABEL // max(len(named), 2)
+    return [(place, _shortened(text, room)) for place, text in named]
+
+
 def _extent(values: Sequence[float]) -> tuple[float, float]:
     low, high = (min(max(end, -_LARGEST), _LARGEST) for end in (min(values, default=0), max(values, default=1)))
     size = max(abs(low), abs(high))
@@ -108,5 +118,5 @@ def _path(layer: Layer, x: Scale, y: Scale) -> str:
     return "M" + "L".join(places) if layer.mark == "line" else "".join(f"M{place}h0" for place in places)
 
 
-def _shortened(label: str) -> str:
-    return label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
+def _shortened(label: str, room: int = _LONGEST_LABEL) -> str:
+    return label if len(label) <= room else label[: room - 1] + "…"

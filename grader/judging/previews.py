@@ -108,7 +108,8 @@ def _panel(drawing: Drawing) -> Panel:
             layers.append(_layer("bars", np.column_stack([rows[:, 0] + rows[:, 2] / 2, rows[:, 1] + rows[:, 3]])))
         else:
             layers.append(_layer("points" if mark in ("points", "rug") else "line", rows))
-    return Panel(tuple(layers), drawing.x_label[:60], drawing.y_label[:60], drawing.title[:80])
+    ticks = tuple((axis, place, text[:30]) for axis, place, text in drawing.ticks[:MARKS] if np.isfinite(place))
+    return Panel(tuple(layers), drawing.x_label[:60], drawing.y_label[:60], drawing.title[:80], ticks)
 
 
 def _layer(mark: Literal["points", "line", "bars"], rows: Numbers) -> Layer:

@@ -49,6 +49,7 @@ class Panel:
     x_label: str = ""
     y_label: str = ""
     title: str = ""
+    ticks: tuple[tuple[int, float, str], ...] = ()  # those that name something: axis (0 is x), place and text
 
 
 @dataclass(frozen=True)

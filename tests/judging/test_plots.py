@@ -13,6 +13,7 @@ from scipy import stats
 
 from grader import regression
 from grader.answers.capture import capture
+from grader.feedback import plot as svg
 from grader.judging.compare import structural_flaw
 from grader.judging.key import Rule
 from grader.judging.previews import preview
@@ -232,6 +233,11 @@ def test_box_plots_are_judged_by_their_quartiles(draw):
     assert flaw(expected, of_y, "boxes")
     assert flaw(expected, drawn(draw, NEAR_MISS), "boxes")
     assert "sign" in flaw(expected, drawn(draw, -E), "boxes")
+
+
+def test_feedback_labels_boxes_by_their_levels_and_not_their_places():
+    (panel,) = preview(drawn(lambda: sns.boxplot(x=G, y=E, order=LEVELS))).panels
+    assert [label for _, label in svg.draw(panel).x_ticks] == LEVELS
 
 
 def test_boxes_must_be_one_for_each_level_and_under_its_label():
