@@ -287,48 +287,57 @@ def one_box(fit_c):
     return plt.boxplot(fit_c.resid)
 
 
-@given
-def fit_d(set_d):
-    return regression.fit(PLANE, set_d)
+SPREADS = [
+    Case("a funnel", partial(datasets.unequal_variance, n=40), public=True),
+    # On many rows of a funnel every p-value is as good as zero, whatever the degrees of freedom.
+    Case("another funnel", partial(datasets.unequal_variance, n=30)),
+    Case("equal variance", partial(datasets.good_fit, n=80)),
+]
 
 
-@value(points=2, p_values=True)
-def bp_test(fit_d):
+@exercise(points=2, cases=SPREADS, p_values=True)
+def bp_test(data):
     """The Breusch-Pagan test."""
-    return regression.breusch_pagan(fit_d)
+    return regression.breusch_pagan(regression.fit(PLANE, data))
 
 
 @bp_test.accepts
-def with_a_second_regression(fit_d, set_d):
-    second = smf.ols("squared ~ x1 + x2", set_d.assign(squared=fit_d.resid**2)).fit()
-    lm = len(set_d) * second.rsquared
+def with_a_second_regression(data):
+    fit = smf.ols("y ~ x1 + x2", data).fit()
+    second = smf.ols("squared ~ x1 + x2", data.assign(squared=fit.resid**2)).fit()
+    lm = len(data) * second.rsquared
     return lm, stats.chi2.sf(lm, 2)
 
 
 @bp_test.accepts
-def with_statsmodels(fit_d):
-    return sm.stats.het_breuschpagan(fit_d.resid, fit_d.model.exog)[:2]
+def with_statsmodels(data):
+    fit = smf.ols("y ~ x1 + x2", data).fit()
+    return sm.stats.het_breuschpagan(fit.resid, fit.model.exog)[:2]
 
 
 @bp_test.mistake("This is the F form of the test, the last two of the four results. The task asks for n R².", 0.5)
-def f_form(fit_d):
-    return sm.stats.het_breuschpagan(fit_d.resid, fit_d.model.exog)[2:]
+def f_form(data):
+    fit = smf.ols("y ~ x1 + x2", data).fit()
+    return sm.stats.het_breuschpagan(fit.resid, fit.model.exog)[2:]
 
 
 @bp_test.mistake("This holds four numbers: the test in two forms. Keep the pair that belongs to n R².", 0.5)
-def all_four(fit_d):
-    return sm.stats.het_breuschpagan(fit_d.resid, fit_d.model.exog)
+def all_four(data):
+    fit = smf.ols("y ~ x1 + x2", data).fit()
+    return sm.stats.het_breuschpagan(fit.resid, fit.model.exog)
+
+
+@bp_test.mistake("The statistic is right, but its degrees of freedom count the inputs alone, not the intercept.", 0.5)
+def intercept_counted(data):
+    fit = smf.ols("y ~ x1 + x2", data).fit()
+    lm = sm.stats.het_breuschpagan(fit.resid, fit.model.exog)[0]
+    return lm, stats.chi2.sf(lm, 3)
 
 
 @bp_test.mistake("This uses the R² of the fit to y. The test needs that of a second fit, to the squared residuals.")
-def first_r_squared(fit_d):
-    lm = fit_d.nobs * fit_d.rsquared
+def first_r_squared(data):
+    lm = len(data) * smf.ols("y ~ x1 + x2", data).fit().rsquared
     return lm, stats.chi2.sf(lm, 2)
-
-
-@bp_test.mistake("This tests the spread of y itself, not that of the residuals.")
-def on_the_response(fit_d, set_d):
-    return sm.stats.het_breuschpagan(set_d["y"], fit_d.model.exog)[:2]
 
 
 @given
