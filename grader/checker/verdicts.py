@@ -18,7 +18,7 @@ def public_verdicts(key: Key, notebook: Notebook, run: Run) -> tuple[Verdict, ..
     builds_on: dict[str, list[str]] = {}
 
     def cannot_follow(name: str, deviations: Deviations) -> None:
-        builds_on[name] = list(deviations)
+        builds_on.setdefault(name, list(deviations))
 
     verdicts = []
     for verdict in judge(key, notebook, run, cannot_follow):
@@ -26,7 +26,7 @@ def public_verdicts(key: Key, notebook: Notebook, run: Run) -> tuple[Verdict, ..
             listed = " and ".join(f"`{name}`" for name in earlier)
             verdict = undecided(
                 verdict,
-                f"This builds on {listed}, so it cannot be judged here until that is right. "
+                f"This builds on {listed}, so it cannot be judged here until that is right and unrounded. "
                 "The grader follows your own earlier value, and takes no points twice for one slip.",
             )
         message = "" if verdict.message == "Not attempted yet." else verdict.message  # the status says as much

@@ -18,7 +18,7 @@ from .diagnosis import Trial
 from .fingerprints import fingerprint
 from .key import CaseKey, ExerciseKey, Key
 from .provenance import is_typed, shortcuts
-from .values import PLACEHOLDER, Value, read
+from .values import PLACEHOLDER, Array, Group, Value, read
 from .verdict import Kind, Status, Verdict
 
 Deviations = Mapping[str, str | Value]
@@ -28,6 +28,7 @@ FollowThrough = Callable[[str, Deviations], ExerciseKey | None]
 """An exercise's key as it would be if those earlier values were right; None if it cannot be worked out."""
 
 MAX_CODE = 20_000
+UNROUNDED = 1e-10  # a right value that is further off than this can spoil what is computed from it
 TYPED = (
     "This number is typed or copied in. The notebook is graded on a fresh draw of the data, "
     "so compute the answer from the data."
@@ -48,6 +49,8 @@ class _Sitting:
     run: Run
     follow: FollowThrough | None
     deviations: dict[str, str | Value] = field(default_factory=dict)
+    numbers: dict[str, Value] = field(default_factory=dict)  # each earlier numeric value, right or wrong
+    inexact: set[str] = field(default_factory=set)
 
 
 def judge(key: Key, notebook: Notebook, run: Run, follow: FollowThrough | None = None) -> tuple[Verdict, ...]:
@@ -81,9 +84,19 @@ def _exercise(sitting: _Sitting, exercise: ExerciseKey, blank: Verdict) -> Verdi
     takes = sitting.run.takes.get(exercise.name) or (Take(len(sitting.code)),)
     judged = [(_take(sitting, exercise, take, blank), take) for take in takes]
     verdict, take = max(judged, key=lambda pair: (pair[0].score or 0, pair[0].status != Status.NOT_ATTEMPTED))
-    if exercise.kind == Kind.VALUE and verdict.status in (Status.MISTAKE, Status.WRONG):
-        sitting.deviations[exercise.name] = verdict.mistake or read(take.outcomes[0].value or {})
+    if exercise.kind == Kind.VALUE and verdict.status in (Status.CORRECT, Status.MISTAKE, Status.WRONG):
+        _remember(sitting, exercise, verdict, read(take.outcomes[0].value or {}))
     return verdict
+
+
+def _remember(sitting: _Sitting, exercise: ExerciseKey, verdict: Verdict, value: Value) -> None:
+    if verdict.status != Status.CORRECT:
+        sitting.deviations[exercise.name] = verdict.mistake or value
+    if isinstance(value, Array | Group):
+        sitting.numbers[exercise.name] = value
+        strict = replace(exercise.rule, tolerance=UNROUNDED)
+        if compare(read(exercise.cases[0].expected), value, strict) != Match.EXACT:
+            sitting.inexact.add(exercise.name)
 
 
 def _written(sitting: _Sitting, exercise: ExerciseKey, blank: Verdict) -> Verdict:
@@ -148,23 +161,33 @@ def _value(sitting: _Sitting, exercise: ExerciseKey, trial: Trial, typed: bool, 
         return verdict
     if on_handout and not trial.match:
         return replace(blank, status=Status.WRONG, message=STALE)
-    earlier = {name: sitting.deviations[name] for name in exercise.depends if name in sitting.deviations}
-    if not earlier or typed:
-        return verdict
-    listed = " and ".join(f"`{name}`" for name in earlier)
+    return verdict if typed else _followed(sitting, exercise, trial, verdict, blank)
+
+
+def _followed(sitting: _Sitting, exercise: ExerciseKey, trial: Trial, verdict: Verdict, blank: Verdict) -> Verdict:
+    """Judge a wrong value again, given the student's own earlier ones."""
+    slips = {name: sitting.deviations[name] for name in exercise.depends if name in sitting.deviations}
+    own = {name: sitting.numbers[name] for name in exercise.depends if name in sitting.numbers}
+    rounded = {name: own[name] for name in own if name in sitting.inexact and verdict.status == Status.WRONG}
+    listed = " and ".join(f"`{name}`" for name in slips or rounded)
     if sitting.follow is None:
         note = f"This builds on {listed}. Mend that first: the grader takes no points twice for one slip."
-        return replace(verdict, notes=(*verdict.notes, note))
-    if (followed := sitting.follow(exercise.name, earlier)) is None:
-        return verdict
-    expected = read(followed.cases[0].expected)
-    retrial = replace(trial, expected=expected, match=compare(expected, trial.actual, exercise.rule))
-    again = judge_trials(followed, [retrial], blank)
-    if again.status == Status.CORRECT:
-        note = f"This is right given your own {listed}, so it loses no points for that a second time."
-        cases = tuple(replace(case, passed=True) for case in blank.cases)
-        return replace(again, notes=(note, *again.notes), cases=cases)
-    return again if again.status == Status.MISTAKE and verdict.status == Status.WRONG else verdict
+        return replace(verdict, notes=(*verdict.notes, note)) if slips else verdict
+    # The values in between may carry a slip forward, or have been rounded or reached by a route that avoids it.
+    readings = [slips, slips | own] if slips else [rounded]
+    for earlier in readings[:1] if readings[0] == readings[-1] else readings:
+        if not earlier or (followed := sitting.follow(exercise.name, earlier)) is None:
+            continue
+        expected = read(followed.cases[0].expected)
+        retrial = replace(trial, expected=expected, match=compare(expected, trial.actual, exercise.rule))
+        again = judge_trials(followed, [retrial], blank)
+        if again.status == Status.CORRECT:
+            ending = ", so it loses no points for that a second time." if slips else ", which is best left unrounded."
+            cases = tuple(replace(case, passed=True) for case in blank.cases)
+            return replace(again, notes=(f"This is right given your own {listed}{ending}", *again.notes), cases=cases)
+        if again.status == Status.MISTAKE and verdict.status == Status.WRONG:
+            verdict = again
+    return verdict
 
 
 def _is_stub(failure: Failure | None) -> bool:
