@@ -96,11 +96,15 @@ def _why_not_json(data: bytes, error: ValueError) -> str:
         if re.search(pattern, data):
             return sentence
     if not data.lstrip().startswith(b"{"):
+        if b'"cell_type"' in data:
+            return "The file has other text before the notebook's opening brace; remove it, and any after the last."
         return "The file is a script or some other file, not a notebook; hand in the .ipynb file that Jupyter saves."
     if isinstance(error, UnicodeDecodeError) and error.end < len(error.object):
         return "The notebook is not saved as UTF-8; save it again from Jupyter, not from a text editor."
-    if isinstance(error, json.JSONDecodeError) and "\n" in error.doc[error.pos :].strip():
-        return f"The notebook's JSON is broken at line {error.lineno}; hand in a copy that Jupyter can open."
+    if isinstance(error, json.JSONDecodeError) and not error.msg.startswith("Unterminated string"):
+        rest = error.doc[error.pos :].strip()
+        if "\n" in rest or rest.endswith("}"):
+            return f"The notebook's JSON is broken at line {error.lineno}; hand in a copy that Jupyter can open."
     return "The notebook is cut off before its end; save it and hand it in again."
 
 
@@ -143,8 +147,9 @@ def _cell(record: dict[str, Any]) -> Cell:
         case "heading":
             level = record.get("level")
             return Cell("markdown", "#" * (level if isinstance(level, int) and 1 <= level <= 6 else 1) + " " + source)
-        case _:
+        case "raw" | "html" | "plaintext":  # the last two are from before nbformat 4
             return Cell("raw", source)
+    raise Unreadable("A cell's `cell_type` is not code, markdown or raw; hand in a copy that Jupyter saved.")
 
 
 def _output(saved: dict[str, Any]) -> dict[str, Any]:
