@@ -13,6 +13,7 @@ from .values import Drawing, Numbers, Plot
 NEAR = 1e-4  # of the plotted range
 _ON_CURVE = 4e-3  # the most that a curve drawn on another grid may stray from the expected one's chords
 _LANDMARKS = 2  # single points that may be added, such as the point of means
+_TURNS = 2  # the outline of a band goes out and back
 _LONGEST_PREFIX = 30  # characters that all labels may share before the name
 
 PanelFlaw = Callable[[Drawing, Drawing], str]
@@ -53,7 +54,7 @@ def panel_flaw(wanted: Drawing, given: Drawing) -> str:
     uprights = [guide[0, 0] for guide in given.marks("guide") if np.ptp(guide[:, 0]) == 0]  # these have no ends
     curves = [curve for curve in curves if not any(np.allclose(curve[:, 0], x, atol=1e-12) for x in uprights)]
     if all(any(_follows(curve, other) for other in drawn) for curve in curves):
-        return ""
+        return _tangle_flaw(curves, given)
     return ("The points are right, but a" if points else "A") + " line or band is missing or in the wrong place."
 
 
@@ -143,6 +144,23 @@ def _scatter_flaw(wanted: Numbers, given: Drawing, curves: Sequence[Numbers]) ->
 def _runs_one_way(line: Numbers) -> bool:
     steps = np.diff(line[:, 0])
     return bool((steps >= 0).all() or (steps <= 0).all())
+
+
+def _tangle_flaw(curves: Sequence[Numbers], given: Drawing) -> str:
+    """Joined in the order of unsorted rows, a straight line looks the same, but a curve becomes a scribble."""
+    layers = tuple((mark, rows) for mark, rows in given.layers if mark == "points" or _turns(rows) <= _TURNS)
+    if len(layers) == len(given.layers):
+        return ""
+    tidy = _curves(Drawing(layers)) + [rows for rows in given.marks("points") if len(rows) > 2]
+    bent = [curve for curve in curves if _runs_one_way(curve) and not _follows(curve[[0, -1]], curve)]
+    if all(any(_follows(curve, other) for other in tidy) for curve in bent):
+        return ""
+    return "The values are right, but a curve or band darts back and forth. Sort by the horizontal values first."
+
+
+def _turns(rows: Numbers) -> int:
+    steps = np.diff(rows[:, 0])
+    return int(np.count_nonzero(np.diff(np.sign(steps[steps != 0]))))
 
 
 def _is_straight(rows: Numbers) -> bool:

@@ -325,6 +325,16 @@ def test_a_band_passes_on_any_grid_but_not_with_z_for_t(draw, grid):
     assert flaw(expected, band(draw, grid, 1.96))
 
 
+@routes(filled=plt.fill_between, lines=lambda x, low, high: plt.plot(x, np.column_stack([low, high])))
+def test_a_band_drawn_through_unsorted_rows_is_a_scribble(draw):
+    def band(x):
+        return drawn(draw, x, *FIT.get_prediction(pd.DataFrame({"x": x})).conf_int().T)
+
+    expected = band(np.linspace(*ENDS, 100))
+    assert flaw(expected, band(np.sort(X)[::-1])) == ""
+    assert "Sort" in flaw(expected, band(X))
+
+
 def test_error_bars_are_judged_by_their_ends():
     x, y, reach = np.arange(4.0), np.array([3, 1, 4, 2.0]), np.array([0.5, 0.6, 0.4, 0.9])
     expected = drawn(lambda: plt.errorbar(x, y, reach, fmt="o", capsize=3))
