@@ -223,6 +223,11 @@ def error_of_the_mean(estimates):
     return estimates.groupby("n")["slope"].sem()
 
 
+@slope_spread.mistake("These are the spreads of the intercepts. The task asks for those of the slopes.", credit=0.25)
+def of_the_intercepts(estimates):
+    return estimates.groupby("n")["intercept"].std()
+
+
 @choice(
     options={
         "a": "Twice the rows halve the variance. The standard deviation, its root, falls only by a factor of √2.",
@@ -256,6 +261,11 @@ def as_a_variance(sample_fit):
 @noise_variance.mistake("This divides by n − 1. Both the slope and the intercept use up a degree of freedom.", 0.5)
 def over_n_minus_1(sample_fit):
     return sample_fit.resid.var()
+
+
+@noise_variance.mistake("This divides by n − 3. The intercept is not one of the p predictors.", credit=0.5)
+def intercept_counted_twice(sample_fit):
+    return sample_fit.resid.var(ddof=3)
 
 
 @noise_variance.mistake("This is the mean squared error, which divides by n and so tends to be too small.", 0.5)
@@ -449,6 +459,18 @@ def sign_dropped(estimate, standard_error, df, null_value):
     return t, 2 * stats.t.sf(t, df)
 
 
+@t_test.mistake("t is right, but `df` is already the degrees of freedom. Take nothing more from it.", credit=0.5)
+def degrees_reduced_again(estimate, standard_error, df, null_value):
+    t = (estimate - null_value) / standard_error
+    return t, 2 * stats.t.sf(abs(t), df - 2)
+
+
+@t_test.mistake("Only `null_value` is divided by the standard error. The whole difference should be.", credit=0.25)
+def brackets_missing(estimate, standard_error, df, null_value):
+    t = estimate - null_value / standard_error
+    return t, 2 * stats.t.sf(abs(t), df)
+
+
 @value(points=1, forbid=["conf_int"])
 def slope_interval(sample_fit, standard_errors):
     """A confidence interval for the slope."""
@@ -494,6 +516,11 @@ def ninety_percent(sample_fit, standard_errors):
 @slope_interval.mistake("This has n − 1 degrees of freedom, as for a mean. A line has two coefficients.", 0.5)
 def n_minus_1_degrees(sample, sample_fit, standard_errors):
     return stats.t.interval(0.95, len(sample) - 1, sample_fit.params["x"], list(standard_errors)[1])
+
+
+@slope_interval.mistake("The ends are right, but the upper comes first. The quantile at 0.025 is negative.", 0.5)
+def upper_first(sample_fit, standard_errors):
+    return stats.t.interval(0.95, sample_fit.df_resid, sample_fit.params["x"], list(standard_errors)[1])[::-1]
 
 
 @choice(
@@ -560,6 +587,27 @@ def degrees_swapped(y, fitted, p):
     return f, stats.f.sf(f, df, p)
 
 
+@overall_f_test.mistake("F is right, but the p-value is doubled. Only the upper tail counts in an F test.", 0.5)
+def tail_doubled(y, fitted, p):
+    df = len(y) - p - 1
+    f = fitted.var() / np.var(y - fitted) * df / p
+    return f, 2 * stats.f.sf(f, p, df)
+
+
+@overall_f_test.mistake("F is right, but its p-value needs the same n − p − 1 degrees of freedom, not n − p.", 0.5)
+def tail_with_n_minus_p(y, fitted, p):
+    df = len(y) - p - 1
+    f = fitted.var() / np.var(y - fitted) * df / p
+    return f, stats.f.sf(f, p, df + 1)
+
+
+@overall_f_test.mistake("This divides by RSS and then by n − p − 1. Put brackets round the denominator.", 0.25)
+def brackets_missing(y, fitted, p):
+    df = len(y) - p - 1
+    f = fitted.var() / np.var(y - fitted) / df / p
+    return f, stats.f.sf(f, p, df)
+
+
 @overall_f_test.mistake("The residuals have n − p degrees of freedom here. The intercept uses up one more.", 0.5)
 def intercept_not_counted(y, fitted, p):
     df = len(y) - p
@@ -622,6 +670,19 @@ def drop_not_divided(fields, fields_fit):
     return f, stats.f.sf(f, 2, fields_fit.df_resid)
 
 
+@nested_f.mistake("F is right, but its first degrees of freedom are q, the coefficients on trial, not p.", 0.5)
+def tail_with_p_for_q(fields, fields_fit):
+    f, _, _ = fields_fit.compare_f_test(smf.ols("harvest ~ compost + manure", fields).fit())
+    return f, stats.f.sf(f, fields_fit.df_model, fields_fit.df_resid)
+
+
+@nested_f.mistake("F is right, but its second degrees of freedom are the large model's, not the small one's.", 0.5)
+def tail_with_the_small_model(fields, fields_fit):
+    small = smf.ols("harvest ~ compost + manure", fields).fit()
+    f, _, q = fields_fit.compare_f_test(small)
+    return f, stats.f.sf(f, q, small.df_resid)
+
+
 @value(points=2, p_values=True)
 def restriction_f(fields_fit):
     """Linear restrictions."""
@@ -658,6 +719,12 @@ def second_claim_only(fields_fit):
 )
 def equal_taken_as_zero(fields_fit):
     result = fields_fit.f_test("compost = 0, manure = 0, water = 0.5")
+    return result.fvalue, result.pvalue
+
+
+@restriction_f.mistake("This tests that water does nothing. The book gives its coefficient another value.", 0.25)
+def water_against_zero(fields_fit):
+    result = fields_fit.f_test("compost = manure, water = 0")
     return result.fvalue, result.pvalue
 
 
@@ -700,6 +767,19 @@ def confidence_twice(sample_fit):
 def z_for_t(sample_fit):
     at = sample_fit.get_prediction({"x": [0.8]})
     return at.predicted_mean + stats.norm.ppf(0.975) * np.concatenate([-at.se_mean, at.se_mean, -at.se_obs, at.se_obs])
+
+
+@two_intervals.mistake("These have n − 1 degrees of freedom, as for a mean. A line has two coefficients.", 0.5)
+def n_minus_1_degrees(sample, sample_fit):
+    at = sample_fit.get_prediction({"x": [0.8]})
+    errors = np.concatenate([-at.se_mean, at.se_mean, -at.se_obs, at.se_obs])
+    return at.predicted_mean + stats.t.ppf(0.975, len(sample) - 1) * errors
+
+
+@two_intervals.mistake("These are 5% intervals. `alpha` is the share that an interval leaves out.", credit=0.5)
+def level_as_alpha(sample_fit):
+    at = sample_fit.get_prediction({"x": [0.8]})
+    return np.append(at.conf_int(alpha=0.95), at.conf_int(obs=True, alpha=0.95))
 
 
 @value(points=2)

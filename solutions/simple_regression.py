@@ -196,6 +196,15 @@ def intercept_left_out(line, coefficients):
     return ax
 
 
+@line_plot.mistake("The line is drawn against the row numbers. `ax.plot` takes the horizontal values first.", 0.5)
+def against_row_numbers(line, coefficients):
+    intercept, slope = coefficients
+    _, ax = plt.subplots()
+    ax.scatter(line["x"], line["y"])
+    ax.plot(intercept + slope * line["x"])
+    return ax
+
+
 @value(points=1, library="statsmodels")
 def line_fit(line):
     """The same line from statsmodels."""
@@ -247,6 +256,11 @@ def coefficients_swapped(line, line_fit):
 @fitted.mistake("Every value is off by the same amount: the intercept is missing.", credit=0.25)
 def intercept_left_out(line, line_fit):
     return line_fit.params["x"] * line["x"]
+
+
+@fitted.mistake("The slope multiplies y here. A fitted value is worked out from the input alone.", credit=0.25)
+def slope_times_y(line, line_fit):
+    return line_fit.params["Intercept"] + line_fit.params["x"] * line["y"]
 
 
 @value(points=1)
@@ -328,6 +342,11 @@ def rmse_over_n_minus_1(e):
     return np.sum(e**2), np.var(e, ddof=1), np.std(e, ddof=1), np.mean(np.abs(e))
 
 
+@error_measures.mistake("The RMSE divides by n after the root here. Take the mean first, and then its root.", 0.5)
+def root_before_mean(e):
+    return np.sum(e**2), np.var(e, ddof=1), np.sqrt(np.sum(e**2)) / len(e), np.mean(np.abs(e))
+
+
 @error_measures.mistake("The second measure divides by n here, as `np.var` does. It should divide by n − 1.", 0.5)
 def variance_over_n(e):
     return np.sum(e**2), np.var(e), np.sqrt(np.mean(e**2)), np.mean(np.abs(e))
@@ -377,6 +396,11 @@ def means_not_sums(line, fitted, residuals):
     return np.var(line["y"]), np.var(fitted), np.var(residuals)
 
 
+@sums_of_squares.mistake("These are variances, each divided by n − 1. The identity is stated for the sums.", 0.5)
+def variances_not_sums(line, fitted, residuals):
+    return np.var(line["y"], ddof=1), np.var(fitted, ddof=1), np.var(residuals, ddof=1)
+
+
 @exercise(
     points=2,
     forbid=["corr", "corrcoef", "pearsonr", "linregress"],
@@ -406,6 +430,16 @@ def from_deviations(x, y):
 @pearson_r.mistake("The covariance divides by n − 1 and the standard deviations by n, so r can even pass 1.", 0.5)
 def mixed_divisors(x, y):
     return np.cov(x, y)[0, 1] / (x.std() * y.std())
+
+
+@pearson_r.mistake("One standard deviation divides by n, and the rest by n − 1. Use one divisor throughout.", 0.5)
+def one_divisor_missed(x, y):
+    return np.cov(x, y)[0, 1] / (x.std(ddof=1) * y.std())
+
+
+@pearson_r.mistake("The covariance divides by n and the standard deviations by n − 1, so r is too near zero.", 0.5)
+def covariance_over_n(x, y):
+    return np.mean((x - x.mean()) * (y - y.mean())) / (x.std(ddof=1) * y.std(ddof=1))
 
 
 @pearson_r.mistake("This divides by the variances. For the units to cancel, it takes the standard deviations.")
@@ -443,6 +477,11 @@ def r_for_r_squared(line, curve, no_signal):
 @three_r_squared.mistake("These are the shares that the lines leave unexplained.", credit=0.25)
 def unexplained_shares(line, curve, no_signal):
     return [1 - table["x"].corr(table["y"]) ** 2 for table in (line, curve, no_signal)]
+
+
+@three_r_squared.mistake("These are adjusted for the number of inputs. The task asks for the plain R².", credit=0.5)
+def adjusted(line, curve, no_signal):
+    return [smf.ols("y ~ x", table).fit().rsquared_adj for table in (line, curve, no_signal)]
 
 
 @three_r_squared.mistake("These lines have no intercept, and statsmodels then measures TSS about zero.")
@@ -516,7 +555,7 @@ def x_and_y_swapped(exams):
     return model.intercept_, model.coef_[0]
 
 
-@value(points=1)
+@value(points=1, zero=1e-9)
 def standardised_slope(exams):
     """Standardised regression."""
     midterm, final = regression.standardise(exams["midterm"]), regression.standardise(exams["final"])
@@ -548,6 +587,22 @@ def only_the_input(exams):
 def over_variances(exams):
     scaled = (exams - exams.mean()) / exams.var()
     return np.polyfit(scaled["midterm"], scaled["final"], 1)[0]
+
+
+@standardised_slope.mistake("The midterm's standard deviation divides by n, but the final's by n − 1.", credit=0.5)
+def midterm_over_n(exams):
+    return np.polyfit(exams["midterm"] / np.std(exams["midterm"]), exams["final"] / exams["final"].std(), 1)[0]
+
+
+@standardised_slope.mistake("The final's standard deviation divides by n, but the midterm's by n − 1.", credit=0.5)
+def final_over_n(exams):
+    return np.polyfit(exams["midterm"] / exams["midterm"].std(), exams["final"] / np.std(exams["final"]), 1)[0]
+
+
+@standardised_slope.mistake("This is zero, as the intercept of a standardised line always is. Give the slope.")
+def the_intercept(exams):
+    standardised = (exams - exams.mean()) / exams.std()
+    return np.polyfit(standardised["midterm"], standardised["final"], 1)[1]
 
 
 @written(
