@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 
 from ..answers.plan import Plan, Request
 from ..answers.run import Failure, Outcome, Run, Take
-from ..notebooks.names import checked_names, parse
+from ..notebooks.names import bound_names, checked_names, parse
 from .connection import Connection, Stopped
 from .replies import failure_in, limit_failure, outcome_in, texts_in
 from .watch import MIB
@@ -215,7 +215,17 @@ def _at_check_cells(requests: Sequence[Request], code: Sequence[str]) -> list[_T
     for cell, source in enumerate(code, 1):
         names = checked_names(source)
         last |= dict.fromkeys([request.name for request in requests] if names is None else names, cell)
+    for request in requests:
+        if request.name not in last and request.calls is not None and (at := _before_reuse(request.name, code)):
+            last[request.name] = at
     return [_Taking(each, last[each.name], each.name) for each in requests if each.name in last and not each.last_only]
+
+
+def _before_reuse(name: str, code: Sequence[str]) -> int | None:
+    """Where a function with no check cell last stands, if the notebook goes on to use its name for something else."""
+    binding = [cell for cell, source in enumerate(code, 1) if name in source and name in bound_names(source)]
+    defined = max((cell for cell in binding if f"def {name}(" in code[cell - 1]), default=len(code))
+    return next((cell - 1 for cell in binding if cell > defined), None)
 
 
 def _inputs(taking: _Taking, positions: list[int]) -> list[object]:

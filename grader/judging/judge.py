@@ -197,7 +197,8 @@ def _is_stub(failure: Failure | None) -> bool:
 def _unanswered(sitting: _Sitting, name: str, take: Take, blank: Verdict) -> Verdict:
     code, run = sitting.code, sitting.run
     cell = causes.failed_definition(code, run, name, take.after_cell)
-    if cell is None and (message := _misplaced(sitting, name, take)):
+    if cell is None and _is_in_prose(sitting, name):
+        message = f"`{name}` is written in a Markdown or raw cell, which is never run. Make it a code cell."
         return replace(blank, message=message)
     if cell is None or _is_stub(run.failures[cell]) or code[cell - 1] in sitting.key.stub_code:
         if not take.outcomes and cell is None:
@@ -215,17 +216,11 @@ def _unanswered(sitting: _Sitting, name: str, take: Take, blank: Verdict) -> Ver
     )
 
 
-def _misplaced(sitting: _Sitting, name: str, take: Take) -> str:
-    """Where an answer is written, but not so that it counts."""
-    code, stubs = sitting.code, sitting.key.stub_code
-    cells = [cell for cell in causes.defining_cells(code, name) if cell <= take.after_cell]
-    own = [cell for cell in cells if code[cell - 1] not in stubs]
-    if own and own[-1] != cells[-1]:
-        return f"The untouched stub in cell {cells[-1]} replaces your `{name}` of cell {own[-1]}. Delete the stub."
-    prose = [cell.source for cell in sitting.notebook.cells if cell.kind != "code"]
-    if not own and any(f"def {name}(" in text and text not in sitting.key.stub_text for text in prose):
-        return f"`{name}` is written in a Markdown or raw cell, which is never run. Make it a code cell."
-    return ""
+def _is_in_prose(sitting: _Sitting, name: str) -> bool:
+    key, prose = sitting.key, [cell.source for cell in sitting.notebook.cells if cell.kind != "code"]
+    if any(sitting.code[cell - 1] not in key.stub_code for cell in causes.defining_cells(sitting.code, name)):
+        return False
+    return any(f"def {name}(" in text and text not in key.stub_text for text in prose)
 
 
 def _failed(

@@ -59,6 +59,24 @@ def checked_names(source: str) -> frozenset[str] | None:
     return frozenset(names)
 
 
+@functools.lru_cache(maxsize=2048)
+def is_stub(source: str) -> bool:
+    """Whether the cell only binds names to `...`, or to functions that raise `NotImplementedError`."""
+    tree = parse(source) if "..." in source or "NotImplementedError" in source else None
+    for node in tree.body if tree else ():
+        match node:
+            case ast.Assign(value=ast.Constant(value=value)) if value is ...:
+                pass
+            case ast.FunctionDef(body=[*docstring, ast.Raise(exc=ast.expr() as error)]) if (
+                "NotImplementedError" in used_names(error)
+                and all(isinstance(each, ast.Expr) and isinstance(each.value, ast.Constant) for each in docstring)
+            ):
+                pass
+            case _:
+                return False
+    return bool(tree and tree.body)
+
+
 def used_names(tree: ast.AST) -> set[str]:
     """Every variable, attribute and imported name that the code mentions."""
     names = set()

@@ -3,7 +3,10 @@
 import json
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
+
+from .names import bound_names, is_stub
 
 MAX_BYTES = 100 * 2**20
 MAX_CELLS = 10_000
@@ -42,9 +45,16 @@ class Notebook:
 
     cells: tuple[Cell, ...]
 
-    @property
+    @cached_property
     def code(self) -> tuple[str, ...]:
-        return tuple(cell.source for cell in self.cells if cell.kind == "code")
+        """What is run and judged. A stub left below its answer is emptied, as it would only undo that answer."""
+        code: list[str] = []
+        bound: set[str] = set()
+        for source in (cell.source for cell in self.cells if cell.kind == "code"):
+            if not is_stub(source):
+                bound |= bound_names(source)
+            code.append("" if is_stub(source) and bound_names(source) <= bound else source)
+        return tuple(code)
 
 
 def read_notebook(data: bytes) -> Notebook:

@@ -23,6 +23,10 @@ HARMLESS = {
     "retyped": with_cells([{"cell_type": "code", "source": "\n".join([CELLS[1]["source"], *SOLVED.values()])}]),
     "format_3": nbformat.writes(nbformat.convert(nbformat.from_dict(notebook()), 3)).encode(),
     "reused": notebook(last=["rmse = rmse(np.ones(3))", "np = vif = None"]),
+    "reused_unchecked": with_cells(
+        [cell for cell in notebook(last=["rmse = rmse(np.ones(3))"])["cells"] if "check(" not in cell["source"]]
+    ),
+    "stub_below": notebook(last=[STUB, 'check("rmse")']),
     "killed": notebook(first=["import os\nos._exit(1)"]),
 }
 DAMAGED = notebook(
@@ -34,7 +38,7 @@ DAMAGED = notebook(
     regression_line="def regression_line(x, y):\n    __import__('time').sleep(20 * (len(x) == 30))\n    return 0, 0",
     ols_coefficients="def ols_coefficients(X, y): return np.linalg.lstsq(X, y)[0][:3]",
 )
-MISPLACED = notebook(mae="", last=[STUB, 'check("rmse")'])
+MISPLACED = notebook(mae="")
 MISPLACED["cells"].append({"cell_type": "markdown", "source": SOLVED["mae"]})
 
 
@@ -80,7 +84,6 @@ def test_a_name_that_many_cells_lack_is_reported_once(graded):
         ("=damaged", "r_squared", "wrong", "returns an Equal"),
         ("=damaged", "adjusted_r_squared", "wrong", "the same result for every input"),
         ("=damaged", "regression_line", "limit_exceeded", "on the hidden case “falling line”"),
-        ("misplaced", "rmse", "not_attempted", "stub in cell 27 replaces your `rmse` of cell 3"),
         ("misplaced", "mae", "not_attempted", "in a Markdown or raw cell"),
     ],
 )
@@ -90,7 +93,7 @@ def test_a_lost_exercise_is_told_its_cause(graded, student, name, status, said):
 
 
 def test_the_other_exercises_are_kept(graded):
-    assert (graded[0]["=damaged"]["score"], graded[0]["misplaced"]["score"]) == (12, 20)
+    assert (graded[0]["=damaged"]["score"], graded[0]["misplaced"]["score"]) == (12, 22)
 
 
 def test_the_page_and_the_sheet_show_text_as_text(graded, out):
