@@ -9,12 +9,15 @@ from collections.abc import Iterator
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _MAGIC = re.compile(r"^([ \t]*)(?:%time[ \t]+|(?:[%!](?!=).*|[\w.]+\?+)$)", re.MULTILINE)
-_BINDING = re.compile(r"^(?:(?:def|class)\s+(\w+)|([\w, ]+?)\s*=(?!=))", re.MULTILINE)
+_BINDING = re.compile(r"^(?:(?:def|class)\s+(\w+)|([\w, ]++)\t*=(?!=))", re.MULTILINE)
 
 
-@functools.lru_cache(maxsize=2048)
 def parse(source: str) -> ast.Module | None:
     """The cell's syntax tree, with IPython's magics passed over; None if it has a syntax error."""
+    return (_parse_short if len(source) < 5000 else _parse_long)(source)
+
+
+def _parse(source: str) -> ast.Module | None:
     without_magics = _MAGIC.sub(lambda match: match[1] if "%time " in match[0] else f"{match[1]}pass", source)
     for text in (source, without_magics, f"if True:\n{without_magics}"):  # IPython lets a whole cell be indented
         try:
@@ -23,6 +26,10 @@ def parse(source: str) -> ast.Module | None:
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             continue
     return None
+
+
+# Few large trees are kept, so that a class's memory stays flat.
+_parse_short, _parse_long = functools.lru_cache(512)(_parse), functools.lru_cache(4)(_parse)
 
 
 @functools.lru_cache(maxsize=2048)

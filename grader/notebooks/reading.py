@@ -10,6 +10,7 @@ from .names import bound_names, is_stub
 
 MAX_BYTES = 100 * 2**20
 MAX_CELLS = 10_000
+MAX_CODE = 1_000_000  # characters; its syntax tree, which the grader builds, takes up to 300 times the room
 MAX_DEPTH = 100
 
 _TOO_DEEP = f"The notebook's JSON is nested more than {MAX_DEPTH} levels deep; clear its outputs and save it again."
@@ -70,7 +71,10 @@ def read_notebook(data: bytes) -> Notebook:
         cells = [cell for sheet in _records(document["worksheets"]) for cell in _records(sheet.get("cells"))]
     if len(cells) > MAX_CELLS:
         raise Unreadable(f"The notebook is too large: it has more than {MAX_CELLS:,} cells; remove the spare ones.")
-    return Notebook(tuple(_cell(cell) for cell in cells))
+    read = tuple(_cell(cell) for cell in cells)
+    if sum(len(cell.source) for cell in read if cell.kind == "code") > MAX_CODE:
+        raise Unreadable(f"The notebook's code is over {MAX_CODE:,} characters long; remove pasted data or output.")
+    return Notebook(read)
 
 
 def write_notebook(notebook: Notebook) -> bytes:

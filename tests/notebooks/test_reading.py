@@ -107,3 +107,12 @@ def test_any_json_is_read_or_refused(cell, more):
     with contextlib.suppress(Unreadable):
         notebook = read_notebook(saved_with(cells=[cell], metadata=more))
         assert read_notebook(write_notebook(notebook)) == notebook
+
+
+def test_too_much_code_is_refused_but_as_much_prose_is_not():
+    def read(kind):
+        return read_notebook(json.dumps({"cells": [{"cell_type": kind, "source": "1," * 300_000}] * 2}).encode())
+
+    assert len(read("markdown").cells) == 2
+    with pytest.raises(Unreadable, match="over 1,000,000 characters"):
+        read("code")
