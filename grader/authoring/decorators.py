@@ -77,8 +77,8 @@ def _rule(fields: Comparison) -> Rule:
     rule = Rule(**fields)
     if rule.form not in typing.get_args(Form):
         raise ValueError(f"`form` is one of {', '.join(typing.get_args(Form))}")
-    if rule.library not in ("", "statsmodels", "sklearn"):
-        raise ValueError("`library` is statsmodels or sklearn")
+    if rule.library not in ("", "statsmodels", "sklearn", "pipeline"):
+        raise ValueError("`library` is statsmodels, sklearn or pipeline")
     return rule
 
 

@@ -62,7 +62,7 @@ def load_solutions(path: Path, notebook_path: Path) -> Solutions:
         linecache.checkcache(str(path))
         sys.modules[module.__name__] = module
         exec(compile(source, path, "exec"), vars(module))
-    if b"sklearn" in source:
+    if b"sklearn" in source or b"formula_pipeline" in source:
         remember_training_data()
     found = list(vars(module).values())
     exercises = sorted((each for each in found if isinstance(each, Exercise)), key=_line)

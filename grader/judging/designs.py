@@ -56,8 +56,8 @@ def formula_flaw(expected: Model, actual: Model, rule: Rule) -> str:
 def model_flaw(expected: Model, actual: Model, rule: Rule) -> str:
     if actual.fitted is None or actual.response is None or expected.fitted is None or expected.response is None:
         return "The answer should be a fitted model with one response."
-    if rule.library and actual.library != rule.library:
-        return f"This exercise asks for a model from {LIBRARIES[rule.library]}."
+    if flaw := _library_flaw(expected, actual, rule):
+        return flaw
     if len(actual.fitted) != len(expected.fitted):
         more = "more" if len(actual.fitted) > len(expected.fitted) else "fewer"
         return f"The model was fitted on {more} rows than it should be."
@@ -73,6 +73,18 @@ def model_flaw(expected: Model, actual: Model, rule: Rule) -> str:
     if fits and _basis(design).shape[1] == _basis(expected.design.numbers).shape[1]:
         return ""
     return _span_flaw(expected.design, design) or "The terms are right, but the fit is not that of least squares."
+
+
+def _library_flaw(expected: Model, actual: Model, rule: Rule) -> str:
+    if rule.library != "pipeline":
+        wrong = rule.library and actual.library != rule.library
+        return f"This exercise asks for a model from {LIBRARIES[rule.library]}." if wrong else ""
+    # `expected` may be a known mistake, which a model with the same fault has to match.
+    if expected.pipeline != actual.pipeline:
+        return "This exercise asks for a scikit-learn pipeline, with a step that prepares the inputs before the model."
+    if expected.inputs and actual.inputs is not None and not (actual.inputs and {*actual.inputs} <= {*expected.inputs}):
+        return "The pipeline was fitted to inputs that were prepared outside it. It should take the table itself."
+    return ""
 
 
 def _scale(response: Numbers) -> float:

@@ -19,7 +19,7 @@ class Rule:
     tolerance: float = 1e-6  # relative to the expected value
     zero: float = 0.0  # magnitudes below this all count as zero
     p_values: bool = False  # the answer holds p-values, which count as equal below 1e-12
-    library: str = ""  # "statsmodels" or "sklearn", where a model must come from one of them
+    library: str = ""  # "statsmodels", "sklearn" or its "pipeline", where a model must be one of those
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ def orders(expected: Labels, actual: Labels, size: int) -> Iterator[list[int]]:
         if size > 200 or expected is None or actual is None:
             yield positions
             return
-        wanted, given = tuple(map(canonical, wanted)), tuple(map(canonical, given))
+        wanted, given = _comparable(wanted, given)
     repeated = {name for side in (wanted, given) for name, count in Counter(side).items() if count > 1}
     where = {name: position for position, name in enumerate(given) if name not in repeated}
     named = [where.get(name) for name in wanted]
@@ -51,6 +51,20 @@ def orders(expected: Labels, actual: Labels, size: int) -> Iterator[list[int]]:
     automatic = all(re.fullmatch(r"x?\d+", name) for name in moved)
     if moved and automatic and (None in named or expected is None or actual is None):
         yield positions
+
+
+def _comparable(wanted: tuple[str, ...], given: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Canonical names. The coefficients of one factor, such as `C(g)[T.2]`, also answer to their bare levels."""
+    for first, second in ((_levels(wanted), given), (wanted, _levels(given))):
+        if same_labels(first, second):
+            wanted, given = first, second
+            break
+    return tuple(map(canonical, wanted)), tuple(map(canonical, given))
+
+
+def _levels(labels: tuple[str, ...]) -> tuple[str, ...]:
+    parts = [found.groups() for label in labels if (found := re.fullmatch(r"([^:]+)\[(?:[TS]\.)?([^\[\]]+)\]", label))]
+    return tuple(level for _, level in parts) if len({factor for factor, _ in parts}) == 1 else ()
 
 
 def picked(wanted: Labels, among: Labels) -> list[int] | None:

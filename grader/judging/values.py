@@ -43,6 +43,8 @@ class Model:
     response: Numbers | None
     fitted: Numbers | None
     formula: str = ""
+    pipeline: bool = False  # it is the last of two or more steps
+    inputs: Labels = None  # the names of the columns that a pipeline was fitted on, where that is known
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +101,9 @@ def _read(plain: Plain) -> Value:
             rows, _ = design.numbers.shape
             response, fitted = (plain[part] and _array(plain[part]).numbers for part in ("response", "fitted"))
             response, fitted = (each if np.shape(each) == (rows,) else None for each in (response, fitted))
-            return Model(_text(plain["library"]), design, response, fitted, _text(plain.get("formula", "")))
+            inputs = None if plain.get("inputs") is None else tuple(map(_text, plain["inputs"]))
+            library, formula = _text(plain["library"]), _text(plain.get("formula", ""))
+            return Model(library, design, response, fitted, formula, bool(plain.get("pipeline")), inputs)
         case "plot":
             return Plot(tuple(drawing for panel in plain["panels"] if (drawing := _drawing(panel)).layers))
     return Other(_text(plain["type"]))

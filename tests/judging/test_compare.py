@@ -145,6 +145,42 @@ def test_a_design_is_its_column_space(seed):
         assert not match(design, wrong, form="design")
 
 
+def test_the_coefficients_of_one_factor_line_up_with_its_bare_levels():
+    by_level = pd.Series([5.0, 7.0, 9.0], [1, 2, 4])
+    named = by_level.rename(lambda level: f"C(g, Treatment(reference=3))[T.{level}]")
+    assert match(by_level, named[::-1])
+    assert match(named, by_level[::-1])
+    assert not match(by_level, named.set_axis(named.index[::-1]))
+    assert match(by_level, named.set_axis(["a[4]", "b[2]", "c[1]"]))  # these are no levels, so position decides
+
+
+def test_a_pipeline_must_prepare_its_own_inputs():
+    from sklearn.linear_model import LinearRegression
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    from grader.regression import formula_pipeline
+
+    remember_training_data()
+    expected = formula_pipeline("x + C(g)").fit(DATA, DATA.y)
+    step, design = expected[0], expected[0].transform(DATA)
+    bare = LinearRegression().fit(design, DATA.y)
+    assert match(smf.ols("y ~ x + C(g)", DATA).fit(), expected)
+    assert match(expected, bare, library="sklearn")
+    assert match(expected, make_pipeline(step, LinearRegression()).fit(DATA[["g", "x"]], DATA.y), library="pipeline")
+    assert match(expected, make_pipeline(step, bare), library="pipeline")
+    for wrong in (
+        bare,
+        make_pipeline(LinearRegression()).fit(design, DATA.y),
+        make_pipeline(StandardScaler(), LinearRegression()).fit(design, DATA.y),
+        make_pipeline(StandardScaler(), LinearRegression()).fit(design.to_numpy(), DATA.y),
+        formula_pipeline("x + g").fit(DATA, DATA.y),
+        formula_pipeline("x + C(g)"),
+    ):
+        assert not match(expected, wrong, library="pipeline")
+    assert make_pipeline(StandardScaler()).fit(design).transform(design).shape == design.shape
+
+
 def test_a_model_is_its_fit_from_either_library():
     from sklearn.linear_model import LinearRegression, Ridge
     from sklearn.pipeline import make_pipeline
