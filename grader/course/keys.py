@@ -106,15 +106,30 @@ def followed_key(draw: Draw, name: str, deviations: Deviations) -> ExerciseKey |
             stand_ins[earlier] = next(each.function for each in exercises[earlier].mistakes if each.name == deviation)
         elif (revived := _revived(deviation, draw.bound(earlier))) is not None:
             stand_ins[earlier] = _constant(revived)
+    draw = replace(draw, known={}, stand_ins=stand_ins)
     try:
-        key = exercise_key(replace(draw, known={}, stand_ins=stand_ins), exercises[name])
+        key = exercise_key(draw, exercises[name])
     except UserError:  # the reference cannot work with what the student has
         return None
-    expected = read(key.cases[0].expected)
-    # An earlier value such as all zeros makes right and wrong methods agree, and then a match is no evidence.
-    if isinstance(expected, Array) and not (np.nan_to_num(expected.numbers).any() or expected.texts is not None):
+    if not stand_ins or _is_void(read(key.cases[0].expected)):
         return None
-    return replace(key, mistakes=_distinct(key)) if stand_ins else None
+    # A student's own model brings its column names along, and an accepted answer might put those in a formula.
+    routes = () if any(isinstance(each, Model) for each in deviations.values()) else _other_routes(draw, key)
+    return replace(key, mistakes=_distinct(key), cases=(*key.cases, *routes))
+
+
+def _other_routes(draw: Draw, key: ExerciseKey) -> tuple[CaseKey, ...]:
+    """Right methods can part ways after a slip, as cor(y, ŷ)² and 1 − RSS/TSS do without an intercept."""
+    exercise, case = draw.solutions.exercises[key.name], key.cases[0]
+    form = describe(read(case.expected))
+    results = filter(None, (_tried(draw, exercise, function, case) for function in exercise.accepted))
+    fair = (result for result in results if describe(value := read(result)) == form and not _is_void(value))
+    return tuple(replace(case, expected=result) for result in fair)
+
+
+def _is_void(expected: Value) -> bool:
+    """An earlier value such as all zeros makes right and wrong methods agree, and then a match is no evidence."""
+    return isinstance(expected, Array) and not (np.nan_to_num(expected.numbers).any() or expected.texts is not None)
 
 
 def _key(draw: Draw, exercises: list[ExerciseKey]) -> Key:

@@ -25,7 +25,8 @@ Deviations = Mapping[str, str | Value]
 """A student's wrong earlier values, each as the name of a known mistake or as the value itself."""
 
 FollowThrough = Callable[[str, Deviations], ExerciseKey | None]
-"""An exercise's key as it would be if those earlier values were right; None if it cannot be worked out."""
+"""An exercise's key as it would be if those earlier values were right, with a case for each right method's result;
+None if it cannot be worked out."""
 
 MAX_CODE = 20_000
 UNROUNDED = 1e-10  # a right value that is further off than this can spoil what is computed from it
@@ -178,9 +179,9 @@ def _followed(sitting: _Sitting, exercise: ExerciseKey, trial: Trial, verdict: V
     for earlier in readings[:1] if readings[0] == readings[-1] else readings:
         if not earlier or (followed := sitting.follow(exercise.name, earlier)) is None:
             continue
-        expected = read(followed.cases[0].expected)
-        retrial = replace(trial, expected=expected, match=compare(expected, trial.actual, exercise.rule))
-        again = judge_trials(followed, [retrial], blank)
+        results = (read(case.expected) for case in followed.cases)
+        retrials = (replace(trial, expected=each, match=compare(each, trial.actual, exercise.rule)) for each in results)
+        again = judge_trials(followed, [max(retrials, key=lambda each: each.match)], blank)
         if again.status == Status.CORRECT:
             ending = ", so it loses no points for that a second time." if slips else ", which is best left unrounded."
             cases = tuple(replace(case, passed=True) for case in blank.cases)

@@ -31,6 +31,11 @@ def scaled(line, centre):
 @value()
 def squares(offsets):
     return (offsets**2).sum()
+
+
+@squares.accepts
+def from_the_variance(offsets):
+    return offsets.var() * (len(offsets) - 1)
 """
 HEIGHT = "height = intercept + 20 * slope"
 
@@ -64,6 +69,13 @@ def test_a_right_value_by_another_route_may_be_mixed_with_a_slip(grade):
     assert grade(*start, HEIGHT)["height"].score == 1
     assert grade(*start, "height = line.y.mean() + (20 - line.x.mean()) * slope")["height"].score == 1
     assert grade(*start, "height = intercept - 20 * slope")["height"].score == 0
+
+
+def test_each_accepted_method_is_followed_where_they_part_ways(grade):
+    start = "centre = line.y.mean()", "offsets = line.x / centre"
+    assert grade(*start, "squares = offsets @ offsets")["squares"].score == 1
+    assert grade(*start, "squares = offsets.var() * (len(line) - 1)")["squares"].score == 1
+    assert grade(*start, "squares = offsets.var() * len(line)")["squares"].score == 0
 
 
 def test_a_known_mistake_that_avoids_an_earlier_slip_is_followed_as_it_stands(grade):
