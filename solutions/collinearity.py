@@ -28,7 +28,7 @@ class FormulaDesign(TransformerMixin, BaseEstimator):
         self.terms = terms
 
     def fit(self, table, y=None):
-        self.design_info_ = patsy.dmatrix(self.terms, table).design_info
+        self.design_info_ = patsy.incr_dbuilder(self.terms, lambda: [table])
         return self
 
     def transform(self, table):
@@ -54,9 +54,12 @@ def terms_and_table(terms, n):
     return draw
 
 
-def formula_of(fit):
-    """The model that a student fitted. Only our own names go into it, since patsy runs a formula."""
-    return "y ~ " + " + ".join(["1", *(name for name in INPUTS if name in fit.params.index)])
+def cross_validated(fit, rows):
+    """The mean RMSE of a fit's inputs. Plain numbers have no coding to learn, so one design serves all ten folds."""
+    X = rows[[name for name in INPUTS if name in fit.params.index]].assign(Intercept=1.0).to_numpy()
+    y = rows["y"].to_numpy()
+    misses = (y[held] - X[held] @ regression.coefficients(X[seen], y[seen]) for seen, held in KFold(10).split(X))
+    return np.mean([regression.rmse(each) for each in misses])
 
 
 def rmse_on(fit, rows):
@@ -141,6 +144,12 @@ def y_as_the_response(train):
     return plt.gca()
 
 
+@auxiliary_plot.mistake("The auxiliary regression has no intercept. A formula adds one, but `sm.OLS` does not.", 0.5)
+def through_the_origin(train):
+    plt.scatter(sm.OLS(train["x3"], train[["x1", "x2"]]).fit().fittedvalues, train["x3"])
+    return plt.gca()
+
+
 @auxiliary_plot.mistake("The vertical axis holds the residuals. Plot `x3` itself.", credit=0.5)
 def residuals_plotted(train):
     auxiliary = smf.ols("x3 ~ x1 + x2", train).fit()
@@ -174,6 +183,16 @@ def no_intercept(train):
 @vif_x3.mistake("This uses the R² of the model for `y`. A VIF asks how well the other inputs explain `x3`.")
 def from_the_model_of_y(train):
     return 1 / (1 - smf.ols("y ~ x1 + x2 + x3", train).fit().rsquared)
+
+
+@vif_x3.mistake("This uses the adjusted R². A VIF takes the plain one.", credit=0.5)
+def from_adjusted_r_squared(train):
+    return 1 / (1 - sm.OLS(train["x3"], sm.add_constant(train[["x1", "x2"]])).fit().rsquared_adj)
+
+
+@vif_x3.mistake("This includes the test rows. Use only `train`.", credit=0.5)
+def vif_of_all_rows(data):
+    return np.linalg.inv(data[["x1", "x2", "x3"]].corr())[2, 2]
 
 
 @vif_x3.mistake("`rsquared` is already squared.", credit=0.5)
@@ -218,6 +237,12 @@ def response_among_inputs(train):
 @vifs.mistake("This includes the test rows. Use only `train`.", credit=0.5)
 def vifs_of_all_rows(data):
     return np.diag(np.linalg.inv(data[["x1", "x2", "x3"]].corr()))
+
+
+@vifs.mistake("The column of ones is at position 0, so these belong to it, `x1` and `x2`.", credit=0.5)
+def positions_shifted(train):
+    design = sm.add_constant(train[["x1", "x2", "x3"]]).to_numpy()
+    return [variance_inflation_factor(design, j) for j in range(3)]
 
 
 @vifs.mistake("The first of these four belongs to the column of ones. Leave it out.", credit=0.75)
@@ -269,7 +294,7 @@ def no_constant(train):
 @value(points=1)
 def x3_slopes(full_fit, train):
     """Two slopes for one input."""
-    return regression.regression_line(train["x3"], train["y"]).slope, full_fit.params["x3"]
+    return {"alone": regression.regression_line(train["x3"], train["y"]).slope, "full": full_fit.params["x3"]}
 
 
 @x3_slopes.accepts
@@ -303,7 +328,7 @@ def correlation_as_slope(full_fit, train):
 )
 def flipped_sign(full_fit, x3_slopes):
     """Why do the signs differ?"""
-    return "c" if regression.coefficient_table(full_fit).loc["x3", "upper"] < 0 < x3_slopes[0] else "b"
+    return "c" if regression.coefficient_table(full_fit).loc["x3", "upper"] < 0 < x3_slopes["alone"] else "b"
 
 
 @value(points=1, form="names")
@@ -427,7 +452,7 @@ def always_five(inputs, threshold):
 
 @exercise(
     points=2,
-    library="sklearn",
+    library="pipeline",
     cases=[
         Case("a number and a factor", terms_and_table("x1 + C(g)", 15), public=True),
         Case("three numbers", terms_and_table("x1 + x2 + x3", 40)),
@@ -436,7 +461,7 @@ def always_five(inputs, threshold):
 )
 def fitted_pipeline(terms, table):
     """A formula inside a pipeline."""
-    return regression.fit(f"y ~ {terms}", table)
+    return regression.formula_pipeline(terms).fit(table, table["y"])
 
 
 @fitted_pipeline.accepts
@@ -459,6 +484,13 @@ def no_formula_step(terms, table):
     return make_pipeline(LinearRegression()).fit(table.drop(columns="y"), table["y"])
 
 
+@fitted_pipeline.mistake(
+    "The fit is right, but its design was built outside a pipeline, so it cannot predict from a table.", credit=0.25
+)
+def bare_model(terms, table):
+    return LinearRegression(fit_intercept=False).fit(patsy.dmatrix(terms, table), table["y"])
+
+
 @fitted_pipeline.mistake("This always fits the same three inputs. Use the parameter `terms`.", credit=0.25)
 def fixed_terms(terms, table):
     return make_pipeline(FormulaDesign("x1 + x2 + x3"), LinearRegression()).fit(table, table["y"])
@@ -467,7 +499,7 @@ def fixed_terms(terms, table):
 @value(points=1)
 def train_rmse(full_fit, reduced_fit):
     """Training error."""
-    return regression.rmse(full_fit.resid), regression.rmse(reduced_fit.resid)
+    return {"full": regression.rmse(full_fit.resid), "reduced": regression.rmse(reduced_fit.resid)}
 
 
 @train_rmse.accepts
@@ -478,6 +510,11 @@ def from_the_residuals(full_fit, reduced_fit):
 @train_rmse.accepts
 def from_the_sums_of_squares(full_fit, reduced_fit):
     return {"full": (full_fit.ssr / full_fit.nobs) ** 0.5, "reduced": (reduced_fit.ssr / reduced_fit.nobs) ** 0.5}
+
+
+@train_rmse.accepts
+def by_predicting(full_fit, reduced_fit, train):
+    return [np.sqrt(np.mean((train["y"] - fit.predict(train)) ** 2)) for fit in (full_fit, reduced_fit)]
 
 
 @train_rmse.mistake("These are mean squared errors, in the units of y squared.", credit=0.5)
@@ -493,7 +530,7 @@ def residual_standard_errors(full_fit, reduced_fit):
 @value(points=2)
 def cv_rmse(full_fit, reduced_fit, train):
     """Cross-validated error."""
-    return [regression.cross_validate(formula_of(fit), train).mean() for fit in (full_fit, reduced_fit)]
+    return {"full": cross_validated(full_fit, train), "reduced": cross_validated(reduced_fit, train)}
 
 
 @cv_rmse.accepts
@@ -527,6 +564,15 @@ def default_scoring(full_fit, reduced_fit):
     return [cross_val_score(LinearRegression(), m.exog, m.endog, cv=10).mean() for m in models]
 
 
+@cv_rmse.mistake("This has five folds, which is scikit-learn's default. The task asks for ten.", credit=0.5)
+def five_folds(full_fit, reduced_fit):
+    def fold_errors(X, y):
+        for seen, held in KFold().split(X):
+            yield np.sqrt(np.mean((y[held] - X[held] @ np.linalg.lstsq(X[seen], y[seen])[0]) ** 2))
+
+    return [np.mean(list(fold_errors(fit.model.exog, fit.model.endog))) for fit in (full_fit, reduced_fit)]
+
+
 @cv_rmse.mistake("This takes one root after averaging the folds. The task takes each fold's root first.", credit=0.75)
 def root_after_averaging(full_fit, reduced_fit):
     def squared_errors(X, y):
@@ -539,7 +585,7 @@ def root_after_averaging(full_fit, reduced_fit):
 @value(points=1)
 def test_rmse(full_fit, reduced_fit, test):
     """Test error."""
-    return rmse_on(full_fit, test), rmse_on(reduced_fit, test)
+    return {"full": rmse_on(full_fit, test), "reduced": rmse_on(reduced_fit, test)}
 
 
 @test_rmse.accepts
@@ -581,7 +627,7 @@ def mean_squares(full_fit, reduced_fit, test):
 def effect_of_dropping(full_fit, reduced_fit, test_rmse):
     """Before and after."""
     shared = reduced_fit.bse.drop("Intercept")
-    fell, worse = (shared < full_fit.bse[shared.index]).all(), test_rmse[1] > test_rmse[0]
+    fell, worse = (shared < full_fit.bse[shared.index]).all(), test_rmse["reduced"] > test_rmse["full"]
     return ("b" if worse else "a") if fell else ("d" if worse else "c")
 
 

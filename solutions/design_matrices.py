@@ -37,6 +37,12 @@ def old_and_new(levels, new_levels):
     return draw
 
 
+def column_names(design, table):
+    """Read from the columns' contents, so that it works for a student's own design in any order."""
+    known = table.assign(Intercept=1.0)
+    return [next((name for name in known if np.allclose(known[name], each)), "other") for each in np.asarray(design).T]
+
+
 def level_intercepts(fit, table):
     """Read from the fitted values, so that it works for a student's own model in any coding."""
     heights = np.asarray(fit.fittedvalues) - fit.params.get("x1", 0) * table["x1"]
@@ -135,7 +141,7 @@ def intercept_removed(plane):
 @value(points=2, forbid=["lstsq", "ols", "OLS", "LinearRegression"])
 def beta(X, plane):
     """The normal equations."""
-    return regression.coefficients(X, plane["y"])
+    return pd.Series(regression.coefficients(X, plane["y"]), column_names(X, plane))
 
 
 @beta.accepts
@@ -493,6 +499,12 @@ def default_reference(machine_fit):
     return machine_fit.params.filter(like="x2").to_numpy()
 
 
+@against_three.mistake("Level 2 is the reference here. `reference` takes the level itself, not its position.", 0.5)
+def reference_by_position(machine_fit):
+    two, three, four = machine_fit.params.filter(like="x2")
+    return [-two, three - two, four - two]
+
+
 @against_three.mistake("The signs are reversed. A coefficient is its own level less the reference.", credit=0.5)
 def reference_less_level(machine_fit):
     two, three, four = machine_fit.params.filter(like="x2")
@@ -544,6 +556,12 @@ def last_level_zero(machine_fit):
 @level_effects.mistake("These are the intercepts themselves. An effect is the distance from their mean.", credit=0.25)
 def intercepts_themselves(machine_fit):
     return machine_fit.params["Intercept"] + np.array([0, *machine_fit.params.filter(like="x2")])
+
+
+@level_effects.mistake("These come from the machines' mean y. The model compares them at the same `x1`.")
+def centred_means(machines):
+    means = machines.groupby("x2")["y"].mean()
+    return means - means.mean()
 
 
 @level_effects.mistake("This average weights each machine by its rows. Sum coding counts each level once.", credit=0.5)
@@ -646,6 +664,11 @@ def learnt_afresh(train, new):
 def centred_on_new_rows(train, new):
     indicators = [new["x2"] == level for level in sorted(set(train["x2"]))[1:]]
     return np.column_stack([np.ones(len(new)), *indicators, new["x1"] - new["x1"].mean()])
+
+
+@new_design.mistake("The levels are right, but `x1` is not centred.", credit=0.5)
+def not_centred(train, new):
+    return np.asarray(patsy.dmatrix(patsy.dmatrix("C(x2) + x1", train).design_info, new))
 
 
 @new_design.mistake("Stacking the tables keeps the levels, but lets the new rows shift the mean of `x1`.", credit=0.5)
