@@ -32,7 +32,8 @@ class FormulaDesign(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, table):
-        return np.asarray(patsy.dmatrix(self.design_info_, table))
+        keep_rows = patsy.NAAction(NA_types=[])  # a step may not drop rows, even with missing values
+        return np.asarray(patsy.dmatrix(self.design_info_, table, NA_action=keep_rows))
 
 
 def with_totals(parts, totals, threshold):
@@ -554,14 +555,20 @@ def fold_by_fold(full_fit, reduced_fit):
 
 @cv_rmse.mistake("An RMSE cannot be negative. scikit-learn reverses the sign so that higher is better.", credit=0.5)
 def left_negative(full_fit, reduced_fit):
-    models, scoring = (full_fit.model, reduced_fit.model), "neg_root_mean_squared_error"
-    return [cross_val_score(LinearRegression(), m.exog, m.endog, cv=10, scoring=scoring).mean() for m in models]
+    def scores(X, y):
+        for seen, held in KFold(10).split(X):
+            yield -np.sqrt(np.mean((y[held] - X[held] @ np.linalg.lstsq(X[seen], y[seen])[0]) ** 2))
+
+    return [np.mean(list(scores(fit.model.exog, fit.model.endog))) for fit in (full_fit, reduced_fit)]
 
 
 @cv_rmse.mistake("These are R² values, which is what a regression is scored by unless you ask for another measure.")
 def default_scoring(full_fit, reduced_fit):
-    models = full_fit.model, reduced_fit.model
-    return [cross_val_score(LinearRegression(), m.exog, m.endog, cv=10).mean() for m in models]
+    def scores(X, y):
+        for seen, held in KFold(10).split(X):
+            yield 1 - np.mean((y[held] - X[held] @ np.linalg.lstsq(X[seen], y[seen])[0]) ** 2) / y[held].var()
+
+    return [np.mean(list(scores(fit.model.exog, fit.model.endog))) for fit in (full_fit, reduced_fit)]
 
 
 @cv_rmse.mistake("This has five folds, which is scikit-learn's default. The task asks for ten.", credit=0.5)

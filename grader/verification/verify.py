@@ -38,12 +38,13 @@ def verify(course: Course, names: Sequence[str], secrets: int) -> Iterator[Proof
     with Kernels(settings) as kernels:
         pool = ProcessPoolExecutor(min(len(names), os.cpu_count() or 1) or 1, multiprocessing.get_context("spawn"))
         try:
-            pending = {name: pool.submit(_in_process, course.root, name, secrets) for name in names}
+            # A worker loads the libraries again, which pays only if there are several assignments.
+            pending = {name: pool.submit(_in_process, course.root, name, secrets) for name in names if len(names) > 1}
             for name in names:
                 solutions = course.solutions(name)
                 findings = [*stub_findings(solutions)]
                 in_kernels = [*kernel_findings(solutions, course.key(name, "verify"), kernels)]
-                findings += pending[name].result()
+                findings += pending[name].result() if pending else luck_findings(solutions, secrets)
                 reported = {finding.place for finding in findings if finding.flaw}
                 findings += [finding for finding in in_kernels if finding.place not in reported]
                 exercises = solutions.exercises.values()
