@@ -25,13 +25,12 @@ HANDOUT, SECOND = "handout", "second public draw"
 
 @dataclass(frozen=True)
 class Draw:
-    """`known` holds what has been worked out so far; `stand_ins` replace references, for follow-through."""
+    """`known` holds what has been worked out so far. Follow-through puts a student's own values there."""
 
     solutions: Solutions
     seed: str
     files: Mapping[str, str]
     known: dict[str, Any] = field(default_factory=dict)
-    stand_ins: Mapping[str, Function] = field(default_factory=dict)
 
     def inputs(self, exercise: Exercise, case: Case) -> Plain:
         names = parameters(exercise.reference)
@@ -69,7 +68,10 @@ class Draw:
             return pd.read_csv(io.StringIO(self.files[solutions.tables[name]]))
         if name in solutions.exercises and solutions.exercises[name].kind == Kind.FUNCTION:
             return solutions.exercises[name].reference
-        function = self.stand_ins.get(name) or maker(solutions, name)
+        return self.evaluated(maker(solutions, name))
+
+    def evaluated(self, function: Function) -> Any:
+        """What the function returns on the data and the earlier values."""
         arguments = self._arguments(function)
         with _aside():
             return function(*arguments)

@@ -81,7 +81,7 @@ class Course:
 
         def follow(exercise: str, deviations: "Deviations") -> "ExerciseKey | None":
             from .draws import hidden_draw
-            from .keys import followed_key
+            from .follow_through import followed_key
 
             with _EVALUATING:
                 if not draws:

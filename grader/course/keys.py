@@ -1,24 +1,16 @@
-"""Work out answer keys: the instructor's, the handout's, and one that follows a student's earlier slip."""
+"""Work out answer keys: the instructor's and the handout's."""
 
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from grader import regression
-from grader.answers.capture import capture
 from grader.answers.plan import Plain
 from grader.authoring.exercises import Exercise, Function, parameters
 from grader.errors import UserError
 from grader.judging.closeness import Match
 from grader.judging.compare import compare
-from grader.judging.judge import Deviations
 from grader.judging.key import CaseKey, Criterion, ExerciseKey, Key, MistakeKey, Option
 from grader.judging.previews import describe
-from grader.judging.shapes import lined_up, squeezed
-from grader.judging.values import Array, Model, Other, Value, read
+from grader.judging.values import Other, read
 from grader.judging.verdict import Kind
 from grader.notebooks.written import marked_name
 
@@ -49,7 +41,9 @@ def public_key(solutions: Solutions, second_draw: bool) -> Key:
         shown = replace(exercise, cases=tuple(case for case in exercise.cases if case.public))
         key = exercise_key(draw, shown, "a second draw of the data" if second_draw else "the handout's data")
         key = replace(key, options=tuple(Option(each.label, False) for each in key.options), rubric=(), model_answer="")
-        key = replace(key, cases=tuple(replace(case, public=True) for case in key.cases), mistakes=_distinct(key))
+        key = replace(
+            key, cases=tuple(replace(case, public=True) for case in key.cases), mistakes=distinct_mistakes(key)
+        )
         if exercise.kind == Kind.VALUE and not solutions.settings.fresh:
             form = "" if key.rule.form == "names" else describe(read(key.cases[0].expected))
             case = CaseKey("the form", True, {"kind": "other", "type": form})
@@ -78,9 +72,7 @@ def exercise_key(draw: Draw, exercise: Exercise, data_case: str = "data") -> Exe
             for name, public, inputs in (slots if exercise.kind == Kind.FUNCTION else [(data_case, False, None)])
         )
         mistakes = tuple(
-            MistakeKey(
-                each.name, each.hint, each.credit, tuple(_tried(draw, exercise, each.function, c) for c in cases)
-            )
+            MistakeKey(each.name, each.hint, each.credit, tuple(tried(draw, exercise, each.function, c) for c in cases))
             for each in exercise.mistakes
         )
         depends = _depends(solutions, exercise.reference) if exercise.kind == Kind.VALUE else ()
@@ -96,40 +88,6 @@ def right_options(draw: Draw, exercise: Exercise) -> set[str]:
     if not labels or not labels <= set(exercise.options):
         raise UserError(f"{place}: `{exercise.name}` returns {answer!r}; return one or more of its options' labels.")
     return labels
-
-
-def followed_key(draw: Draw, name: str, deviations: Deviations) -> ExerciseKey | None:
-    exercises = draw.solutions.exercises
-    stand_ins = {}
-    for earlier, deviation in deviations.items():
-        if isinstance(deviation, str):
-            stand_ins[earlier] = next(each.function for each in exercises[earlier].mistakes if each.name == deviation)
-        elif (revived := _revived(deviation, draw.bound(earlier))) is not None:
-            stand_ins[earlier] = _constant(revived)
-    draw = replace(draw, known={}, stand_ins=stand_ins)
-    try:
-        key = exercise_key(draw, exercises[name])
-    except UserError:  # the reference cannot work with what the student has
-        return None
-    if not stand_ins or _is_void(read(key.cases[0].expected)):
-        return None
-    # A student's own model brings its column names along, and an accepted answer might put those in a formula.
-    routes = () if any(isinstance(each, Model) for each in deviations.values()) else _other_routes(draw, key)
-    return replace(key, mistakes=_distinct(key), cases=(*key.cases, *routes))
-
-
-def _other_routes(draw: Draw, key: ExerciseKey) -> tuple[CaseKey, ...]:
-    """Right methods can part ways after a slip, as cor(y, ŷ)² and 1 − RSS/TSS do without an intercept."""
-    exercise, case = draw.solutions.exercises[key.name], key.cases[0]
-    form = describe(read(case.expected))
-    results = filter(None, (_tried(draw, exercise, function, case) for function in exercise.accepted))
-    fair = (result for result in results if describe(value := read(result)) == form and not _is_void(value))
-    return tuple(replace(case, expected=result) for result in fair)
-
-
-def _is_void(expected: Value) -> bool:
-    """An earlier value such as all zeros makes right and wrong methods agree, and then a match is no evidence."""
-    return isinstance(expected, Array) and not (np.nan_to_num(expected.numbers).any() or expected.texts is not None)
 
 
 def _key(draw: Draw, exercises: list[ExerciseKey]) -> Key:
@@ -149,7 +107,7 @@ def _key(draw: Draw, exercises: list[ExerciseKey]) -> Key:
 def _expected(draw: Draw, exercise: Exercise, inputs: Plain | None = None) -> Plain:
     place = draw.solutions.place(exercise.reference)
     with blamed_on(draw.solutions.root, place):
-        result = draw.result(exercise, draw.stand_ins.get(exercise.name, exercise.reference), inputs)
+        result = draw.result(exercise, exercise.reference, inputs)
     if isinstance(value := read(result), Other):
         raise UserError(
             f"{place}: `{exercise.name}` gives {describe(value)}; give numbers, a table, a model or a plot."
@@ -157,7 +115,7 @@ def _expected(draw: Draw, exercise: Exercise, inputs: Plain | None = None) -> Pl
     return result
 
 
-def _tried(draw: Draw, exercise: Exercise, mistake: Function, case: CaseKey) -> Plain | None:
+def tried(draw: Draw, exercise: Exercise, mistake: Function, case: CaseKey) -> Plain | None:
     try:
         return draw.result(exercise, mistake, case.inputs)
     except Exception:  # `verify` reports it; in grading it only means that this hint is never given
@@ -170,7 +128,7 @@ def _with_handout_value(key: ExerciseKey, on_handout: Plain, elsewhere: Plain) -
     return replace(key, handout_value=on_handout) if varies and on_handout["kind"] in ("array", "group") else key
 
 
-def _distinct(key: ExerciseKey) -> tuple[MistakeKey, ...]:
+def distinct_mistakes(key: ExerciseKey) -> tuple[MistakeKey, ...]:
     """The mistakes that this key's cases tell from the right answer and from each other."""
     rows = [[case.expected for case in key.cases], *(mistake.results for mistake in key.mistakes)]
     values = [[read(result or {}) for result in row] for row in rows]
@@ -197,34 +155,3 @@ def _prompt(solutions: Solutions, exercise: Exercise) -> str:
     cells = solutions.notebook.cells
     before = (cell for cell, then in pairwise(cells) if marked_name(then) == exercise.name)
     return next((cell.source for cell in before if cell.kind == "markdown" and not marked_name(cell)), "")
-
-
-def _constant(value: object) -> Function:
-    return lambda: value
-
-
-def _revived(value: Value, like: Any) -> Any:
-    """A student's numbers in the type of the reference's answer. Their text is never used: patsy would run it."""
-    if isinstance(value, Model) and value.response is not None and value.fitted is not None:
-        design = value.design
-        try:
-            return regression.fit_design(pd.DataFrame(design.numbers, columns=design.columns), value.response)
-        except regression.RegressionError:
-            return None
-    wanted = read(capture(like))
-    given = next(lined_up(squeezed(wanted), value), None) if isinstance(wanted, Array) else None
-    if given is None or given.texts is not None or not np.isfinite(given.numbers).all():
-        return None
-    numbers = given.numbers.reshape(np.shape(like)) if not isinstance(like, dict) else given.numbers
-    match like:
-        case pd.DataFrame():
-            return pd.DataFrame(numbers, like.index, like.columns)
-        case pd.Series():
-            return pd.Series(numbers, like.index, name=like.name)
-        case dict():
-            return dict(zip(like, numbers.ravel().tolist(), strict=True))
-        case tuple() if hasattr(like, "_make"):
-            return like._make(numbers.tolist())
-        case int() | np.integer() if float(numbers).is_integer():
-            return int(numbers) if abs(numbers) <= 100 * abs(int(like)) + 100 else None  # it may size an array
-    return numbers.copy() if numbers.ndim else float(numbers)
