@@ -243,6 +243,11 @@ def read_by_position(interaction_fit):
     return [[b0, b1], [b0 + b2, b1 + b3]]
 
 
+@level_lines.mistake("These are the four coefficients as they stand. Gather them into a line for each level.")
+def coefficients_as_they_stand(interaction_fit):
+    return interaction_fit.params.to_numpy().reshape(2, 2)
+
+
 @level_lines.mistake("The lines are right, but each row takes its intercept first.", credit=0.5)
 def slopes_first(groups):
     return [np.polyfit(rows["x1"], rows["y"], 1) for _, rows in groups.groupby("x2")]
@@ -373,6 +378,12 @@ def divides_by_n(additive_fit, interaction_fit):
     return np.sqrt(small), np.sqrt(large), (additive_fit.ssr - interaction_fit.ssr) / large
 
 
+@fit_comparison.mistake("F divides by the RSE here. A sum of squares needs a variance below it: square the RSE.", 0.5)
+def rse_not_squared(additive_fit, interaction_fit):
+    rse = np.sqrt(interaction_fit.scale)
+    return np.sqrt(additive_fit.scale), rse, (additive_fit.ssr - interaction_fit.ssr) / rse
+
+
 @fit_comparison.mistake("`.fvalue` compares a fit with the intercept alone, not with the additive model.", credit=0.5)
 def overall_f(additive_fit, interaction_fit):
     return np.sqrt(additive_fit.scale), np.sqrt(interaction_fit.scale), interaction_fit.fvalue
@@ -439,6 +450,12 @@ def product_only(data, at):
     return smf.ols("y ~ x1 * x2", data).fit().params["x1:x2"] * at
 
 
+@marginal_effect.mistake("The coefficient of `x2` moves the line up or down. The product's changes its slope.", 0.25)
+def wrong_coefficient(data, at):
+    b = smf.ols("y ~ x1 * x2", data).fit().params
+    return b["x1"] + b["x2"] * at
+
+
 @marginal_effect.mistake("This is the effect of `x2` with `x1` fixed. The two have swapped roles.", credit=0.5)
 def inputs_swapped(data, at):
     b = smf.ols("y ~ x1 * x2", data).fit().params
@@ -470,6 +487,11 @@ def product_alone(advertising):
 @sales_fit.mistake("This is the additive model, in which TV's effect is the same at every radio budget.")
 def additive(advertising):
     return smf.ols("sales ~ TV + radio", advertising).fit()
+
+
+@sales_fit.mistake("The interaction is there, but so is `newspaper`. Leave it out of every model here.", credit=0.5)
+def with_newspaper(advertising):
+    return smf.ols("sales ~ TV * radio + newspaper", advertising).fit()
 
 
 @value(points=2)

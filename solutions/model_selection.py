@@ -30,7 +30,7 @@ def fit_subset(X, y, names):
 orthogonal_powers = regression.orthogonal_polynomial  # the notebook defines its own; `verify` proves that they agree
 
 
-def candidates(mix, *more, n=40):
+def candidates(mix, *more, n=40, shuffled=True):
     """`mix` makes the inputs and the signal from sources that are exactly uncorrelated in the sample.
 
     That fixes every t statistic, at about six times its source's weight. The draw changes the rows, units and names.
@@ -40,7 +40,8 @@ def candidates(mix, *more, n=40):
         noise, *sources = np.sqrt(n) * np.linalg.qr(np.column_stack([np.ones(n), rng.normal(size=(n, 6))]))[0].T[1:]
         inputs, signal = mix(*sources)
         count = len(inputs)
-        columns = rng.permutation(inputs).T * rng.uniform(1, 4, count) + rng.uniform(-5, 15, count)
+        columns = np.transpose(rng.permutation(inputs) if shuffled else inputs)
+        columns = columns * rng.uniform(1, 4, count) + rng.uniform(-5, 15, count)
         X = pd.DataFrame(columns, columns=[f"x{j + 1}" for j in range(count)])
         return X.round(3), pd.Series(20 + 2 * (signal + noise), name="y").round(3), *more
 
@@ -55,6 +56,11 @@ def proxy(a, b, c, weak, idle):
 def twins(shared, gap, other, *_):
     """Neither twin is significant beside the other, but one is needed."""
     return [shared + 0.05 * gap, shared - 0.05 * gap, other], 2 * shared + 0.04 * gap + other
+
+
+def triplets(shared, one, two, other, _):
+    """Any one of three will do. The best stands between the others, so a search that takes them in turn misses it."""
+    return [shared + 0.07 * one, shared, shared + 0.07 * two, other], 2 * shared + 0.025 * one + 0.035 * two + other
 
 
 def partners(shared, gap, other, *_):
@@ -77,7 +83,7 @@ def borderline(a, b, *_):
 
 SEARCHES = [
     Case("five candidates", candidates(proxy), public=True),
-    Case("two inputs that are nearly the same", candidates(twins)),
+    Case("three inputs that are nearly the same", candidates(triplets, shuffled=False)),
     Case("two inputs that help only together", candidates(partners)),
     Case("no input helps", candidates(useless)),
     Case("every input helps", candidates(useful)),
@@ -281,9 +287,14 @@ def as_in_r(budgets, sales, models, full_fit):
 
 
 @value(points=2)
-def cv_rmse(advertising, models):
+def cv_rmse(budgets, sales, models):
     """Cross-validation."""
-    return [regression.cross_validate(formula_of("sales", names), advertising, folds=5).mean() for names in models]
+    y, means = sales.to_numpy(), []
+    for names in models:  # on arrays, since `cross_validate` would build a formula's design afresh for each fold
+        X = sm.add_constant(budgets[names].to_numpy())
+        misses = (y[test] - X[test] @ regression.coefficients(X[fit], y[fit]) for fit, test in KFold(5).split(X))
+        means.append(np.mean([regression.rmse(each) for each in misses]))
+    return means
 
 
 @cv_rmse.accepts
@@ -304,15 +315,20 @@ def with_a_loop(budgets, sales, models):
 
 @cv_rmse.mistake("These are scikit-learn's scores, which are negated. An RMSE is never negative.", credit=0.5)
 def left_negative(budgets, sales, models):
-    X, y, scoring = budgets.to_numpy(), sales.to_numpy(), "neg_root_mean_squared_error"
-    return [cross_val_score(LinearRegression(), X[:, : len(m)], y, cv=5, scoring=scoring).mean() for m in models]
+    y, scores = sales.to_numpy(), []
+    for X in (np.column_stack([np.ones(len(y)), budgets[names]]) for names in models):
+        misses = [y[test] - X[test] @ np.linalg.lstsq(X[train], y[train])[0] for train, test in KFold(5).split(X)]
+        scores.append(-np.mean([np.sqrt(np.mean(e**2)) for e in misses]))
+    return scores
 
 
 @cv_rmse.mistake("This averages the folds' squared errors before the root. Take each fold's root first.", credit=0.75)
 def root_of_the_mean(budgets, sales, models):
-    X, y, scoring = budgets.to_numpy(), sales.to_numpy(), "neg_mean_squared_error"
-    scores = [cross_val_score(LinearRegression(), X[:, : len(m)], y, cv=5, scoring=scoring) for m in models]
-    return np.sqrt(-np.mean(scores, axis=1))
+    y, squares = sales.to_numpy(), []
+    for X in (np.column_stack([np.ones(len(y)), budgets[names]]) for names in models):
+        misses = [y[test] - X[test] @ np.linalg.lstsq(X[train], y[train])[0] for train, test in KFold(5).split(X)]
+        squares.append(np.mean([np.mean(e**2) for e in misses]))
+    return np.sqrt(squares)
 
 
 @cv_rmse.mistake("These are errors on the rows that were fitted, so the largest model is bound to win.")
@@ -361,6 +377,15 @@ def first_input_is_free(X, y):
 @forward_by_aic.mistake("This stops after one input. Go round again, for as long as the AIC falls.", credit=0.25)
 def one_step_only(X, y):
     return min([[], *([name] for name in X)], key=lambda names: fit_subset(X, y, names).aic)
+
+
+@forward_by_aic.mistake("This adds each input that helps, in column order. Try them all, and add only the best.", 0.25)
+def in_column_order(X, y):
+    chosen, current = [], fit_subset(X, y, []).aic
+    for name in X:
+        if (aic := fit_subset(X, y, [*chosen, name]).aic) < current:
+            chosen, current = [*chosen, name], aic
+    return chosen
 
 
 @exercise(points=2, cases=[*SEARCHES, Case("p-values near 0.05", candidates(borderline))], form="names")
@@ -448,6 +473,17 @@ def keeps_one(X, y):
             break
         names = best
     return list(names)
+
+
+@backward_by_aic.mistake("This takes the first drop that lowers the AIC. Try them all, and make only the best.", 0.5)
+def first_drop_that_helps(X, y):
+    names = list(X)
+    while True:
+        current, options = fit_subset(X, y, names).aic, ([n for n in names if n != name] for name in names)
+        smaller = next((option for option in options if fit_subset(X, y, option).aic < current), None)
+        if smaller is None:
+            return names
+        names = smaller
 
 
 @exercise(points=2, cases=SEARCHES, form="names")
@@ -545,6 +581,12 @@ def whole_summary(budgets, sales):
     return fit_subset(budgets, sales, ["TV", "radio"]).get_prediction([[1, 100, 20], [1, 220, 35]]).summary_frame()
 
 
+@planned_sales.mistake("Prediction ± 1.96 RSE takes the fit for exact. The estimates are uncertain too.", credit=0.5)
+def noise_only(budgets, sales):
+    fit = fit_subset(budgets, sales, ["TV", "radio"])
+    return fit.predict([[1, 100, 20], [1, 220, 35]])[:, None] + np.sqrt(fit.scale) * np.array([0, -1.96, 1.96])
+
+
 @value(points=1)
 def cars(auto):
     """Missing values."""
@@ -581,6 +623,12 @@ def filled_with_zero(auto):
 def filled_with_the_mean(auto):
     numbers = auto[["mpg", "horsepower"]].apply(pd.to_numeric, errors="coerce")
     return numbers.fillna(numbers.mean())
+
+
+@cars.mistake("This fills the gaps with the median horsepower. The task leaves those cars out.", credit=0.25)
+def filled_with_the_median(auto):
+    numbers = auto[["mpg", "horsepower"]].apply(pd.to_numeric, errors="coerce")
+    return numbers.fillna(numbers.median())
 
 
 @cars.mistake("The rows are right. Keep only the two columns that the task names.", credit=0.75)
