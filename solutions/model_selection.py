@@ -4,6 +4,7 @@ On simulated markets a criterion sometimes keeps `newspaper` by chance. So the m
 named models, and the searches are graded on cases whose path is fixed by construction.
 """
 
+from functools import cache, lru_cache
 from itertools import combinations
 
 import matplotlib.pyplot as plt
@@ -22,9 +23,14 @@ assignment = Assignment(data={"advertising.csv": datasets.advertising, "auto.csv
 
 
 def fit_subset(X, y, names):
-    """As in the notebook, for the answers that call it."""
-    design = np.column_stack([np.ones(len(y)), *(X[name] for name in names)])
-    return sm.OLS(np.asarray(y), design, hasconst=True).fit()
+    """As in the notebook, for the answers that call it. They ask for the same few fits over and over."""
+    return fit_columns(*(np.asarray(column, float).tobytes() for column in (y, *(X[name] for name in names))))
+
+
+@lru_cache(maxsize=256)
+def fit_columns(*columns):
+    y, *inputs = map(np.frombuffer, columns)
+    return sm.OLS(y, np.column_stack([np.ones(len(y)), *inputs]), hasconst=True).fit()
 
 
 orthogonal_powers = regression.orthogonal_polynomial  # the notebook defines its own; `verify` proves that they agree
@@ -98,8 +104,12 @@ def search(X, y, direction, by):
     return list(regression.stepwise(formula_of("y", X), X.assign(y=y), direction, by).terms)
 
 
-def polynomial_fit(cars, degree):
-    return regression.fit(f"mpg ~ poly(horsepower, {degree})", cars)
+@cache
+def newspaper_slopes():
+    """Alone and beside the other budgets, in very many markets."""
+    markets = datasets.simulated_advertising(np.random.default_rng(0), n=20_000)
+    alone = regression.regression_line(markets["newspaper"], markets["sales"]).slope
+    return alone, regression.fit("sales ~ TV + radio + newspaper", markets).params["newspaper"]
 
 
 @given
@@ -184,9 +194,7 @@ def response_among_inputs(advertising, sales):
 )
 def borrowed_credit():
     """Why the slopes differ."""
-    markets = datasets.simulated_advertising(np.random.default_rng(0), n=20_000)
-    alone = regression.regression_line(markets["newspaper"], markets["sales"]).slope
-    together = regression.fit("sales ~ TV + radio + newspaper", markets).params["newspaper"]
+    alone, together = newspaper_slopes()
     return "abcd"[[(False, False), (True, True), (False, True), (True, False)].index((alone > 0.01, together > 0.01))]
 
 
@@ -636,10 +644,16 @@ def all_columns(auto):
     return auto[auto["horsepower"] != "?"].astype({"horsepower": float})
 
 
+@given
+def polynomials(cars):
+    """For the references only: the notebook has no such variable."""
+    return {degree: regression.fit(f"mpg ~ poly(horsepower, {degree})", cars) for degree in (1, 2, 5)}
+
+
 @value(points=2)
-def polynomial_r_squared(cars):
+def polynomial_r_squared(polynomials):
     """Degrees 1, 2 and 5."""
-    return [polynomial_fit(cars, degree).rsquared for degree in (1, 2, 5)]
+    return [fit.rsquared for fit in polynomials.values()]
 
 
 @polynomial_r_squared.accepts
@@ -678,13 +692,13 @@ def unscaled_powers(cars):
 
 
 @value(points=2)
-def curves_plot(cars):
+def curves_plot(cars, polynomials):
     """Draw the curves."""
     _, ax = plt.subplots()
     grid = np.linspace(cars["horsepower"].min(), cars["horsepower"].max(), 400)
     ax.scatter(cars["horsepower"], cars["mpg"])
-    for degree in (1, 2, 5):
-        ax.plot(grid, regression.predict(polynomial_fit(cars, degree), {"horsepower": grid}))
+    for fit in polynomials.values():
+        ax.plot(grid, regression.predict(fit, {"horsepower": grid}))
     return ax
 
 
@@ -731,9 +745,9 @@ def x_and_y_swapped(cars):
 
 
 @value(points=1)
-def orthogonal_coefficients(cars):
+def orthogonal_coefficients(polynomials):
     """Orthogonal coefficients."""
-    return polynomial_fit(cars, 5).params.to_numpy()
+    return polynomials[5].params.to_numpy(copy=True)
 
 
 @orthogonal_coefficients.accepts
@@ -764,10 +778,10 @@ def raw_powers(cars):
         "d": "Raw powers are strongly correlated, so each new one shifts the coefficients of all the others.",
     }
 )
-def raw_or_orthogonal(cars):
+def raw_or_orthogonal(cars, polynomials):
     """Raw or orthogonal?"""
     raw_2, raw_5 = (regression.fit(f"mpg ~ poly(horsepower, {degree}, raw=True)", cars) for degree in (2, 5))
-    orthogonal_2, orthogonal_5 = polynomial_fit(cars, 2), polynomial_fit(cars, 5)
+    orthogonal_2, orthogonal_5 = polynomials[2], polynomials[5]
     pairs = {
         "a": (raw_5.params, orthogonal_5.params),
         "b": (raw_5.fittedvalues, orthogonal_5.fittedvalues),
