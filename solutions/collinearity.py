@@ -18,7 +18,16 @@ from grader.authoring import Assignment, Case, choice, exercise, given, value, w
 
 INPUTS = ["x1", "x2", "x3"]
 
-assignment = Assignment(data={"collinear.csv": datasets.collinear})
+
+def collinear_table(rng):
+    """The auxiliary regression's true intercept is 0. Its estimate must not be, or a plot without one could pass."""
+    while True:
+        table = datasets.collinear(rng)
+        if abs(regression.fit("x3 ~ x1 + x2", regression.split(table).train).params["Intercept"]) > 0.02:
+            return table
+
+
+assignment = Assignment(data={"collinear.csv": collinear_table})
 
 
 class FormulaDesign(TransformerMixin, BaseEstimator):
