@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+import zmq
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
@@ -32,6 +33,8 @@ def executed_solutions(solutions: Solutions, beside: Mapping[str, bytes]) -> Not
         kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
         if sys.platform != "win32":  # any user of this machine could listen to a port
             kernel.transport, kernel.ip = "ipc", os.path.join(folder, ".kernel")
+        elif kernel.has_trait("transport_encryption") and zmq.has("curve"):
+            kernel.transport_encryption = "auto"
         client = NotebookClient(document, km=kernel, record_timing=False, coalesce_streams=True)
         environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
         environment |= {"IPYTHONDIR": folder, "PYTHONHASHSEED": "0"}
