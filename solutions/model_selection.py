@@ -82,6 +82,11 @@ def useful(a, b, *_):
     return [a, b], a - 2 * b
 
 
+def far_from_zero(a, b, *_):
+    """The second is useless but nearly constant, so a fit with no intercept takes it for one."""
+    return [a + 10, b + 100], -a
+
+
 def borderline(a, b, *_):
     """The second has a p-value of 0.054, and without it the first has 0.047."""
     return [a, b], 0.351 * a + 0.327 * b
@@ -206,6 +211,7 @@ def borrowed_credit():
         Case("two that help only together", candidates(partners, 2)),
         Case("two beside a near copy", candidates(twins, 2)),
         Case("one of three", candidates(partners, 1)),
+        Case("an input far from zero", candidates(far_from_zero, 1)),
         Case("all of the inputs", candidates(twins, 3)),
     ],
 )
@@ -241,6 +247,14 @@ def one_at_a_time(X, y, size):
 @best_subset.mistake("This is the worst subset. The RSS measures what a model misses.", credit=0.25)
 def largest_rss(X, y, size):
     return list(max(combinations(X.columns, size), key=lambda names: fit_subset(X, y, names).ssr))
+
+
+@best_subset.mistake("These fits have no intercept. `sm.OLS` adds none by itself, but `fit_subset` does.", credit=0.5)
+def no_constant(X, y, size):
+    def rss(names):
+        return np.linalg.lstsq(np.column_stack([X[name] for name in names]), y)[1][0]
+
+    return list(min(combinations(X.columns, size), key=rss))
 
 
 @value(points=3)
