@@ -69,7 +69,7 @@ def _named_ticks(axis: Any) -> list[list[Any]]:
 
 def _layers(axes: Any) -> Iterator[tuple[str, Any]]:
     """Rows of (x, y) for `points`, `line`, `guide`, `rug` and `area`; of (left, bottom, width, height) for `bars`."""
-    from matplotlib.collections import LineCollection, PathCollection, PolyCollection
+    from matplotlib.collections import LineCollection, PatchCollection, PathCollection, PolyCollection
     from matplotlib.container import ErrorbarContainer
     from matplotlib.patches import Rectangle
 
@@ -85,7 +85,7 @@ def _layers(axes: Any) -> Iterator[tuple[str, Any]]:
             yield "points", np.ma.asarray(group.get_offsets(), dtype=float)
         elif isinstance(group, LineCollection):
             yield from _strokes(group, axes)
-        elif isinstance(group, PolyCollection):
+        elif isinstance(group, PolyCollection | PatchCollection):
             yield from (("area", path.vertices) for path in group.get_paths())
     shapes = [patch for patch in axes.patches if patch.get_visible() and patch.get_data_transform() is axes.transData]
     if bars := [(*bar.get_xy(), bar.get_width(), bar.get_height()) for bar in shapes if isinstance(bar, Rectangle)]:

@@ -89,8 +89,11 @@ def ticks(low: float, high: float) -> list[tuple[float, str]]:
 def _names(panel: Panel, axis: int, low: float, high: float) -> list[tuple[float, str]]:
     """The figure's own ticks, such as a factor's levels, thinned and cut to fit."""
     named = [(place, text) for on, place, text in panel.ticks if on == axis and text and low <= place <= high]
-    named = named[:: len(named) // (_MOST_NAMES + 1) + 1]
-    room = 12 if axis else _LONGEST_LABEL // max(len(named), 2)
+    most = _MOST_NAMES
+    if not axis and all(text[0] in "([" for _, text in named):  # cut short, an interval says nothing
+        most = 3
+    named = named[:: len(named) // (most + 1) + 1]
+    room = 16 if axis else (_LONGEST_LABEL + 4) // max(len(named), 2)
     return [(place, _shortened(text, room)) for place, text in named]
 
 

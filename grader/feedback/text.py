@@ -50,7 +50,7 @@ def score_table_text(verdicts: Iterable[Verdict]) -> str:
 
 def _example(example: Example) -> list[str]:
     values = [*example.inputs, ("Expected", example.expected), ("Yours", example.actual)]
-    lines = [line for label, value in values if value for line in _preview(label, value)]
+    lines = [line for label, value in values if value and value.text for line in _preview(label, value)]
     heading = f"Case {example.case}:" if example.case else "Your answer:"
     return [heading, *(f"  {line}" for line in lines)] if lines else []
 

@@ -28,7 +28,10 @@ def panels_flaw(expected: Plot, actual: Plot, flaw_of: PanelFlaw) -> str:
     if not actual.panels:
         return "The plot is empty. Draw on the Axes that you hand in, and take it before `plt.show()`."
     if len(actual.panels) != len(expected.panels):
-        return f"The figure should have {len(expected.panels)} panel(s) with data, and has {len(actual.panels)}."
+        advice = " Draw on each Axes in turn, and hand in the whole Figure." if len(actual.panels) == 1 else ""
+        return (
+            f"The figure should have {len(expected.panels)} panel(s) with data, and has {len(actual.panels)}.{advice}"
+        )
     flaws = np.array([[flaw_of(wanted, given) for given in actual.panels] for wanted in expected.panels], dtype=object)
     if not any(flaws.diagonal()):
         return ""
@@ -99,6 +102,18 @@ def edges(outline: Numbers) -> list[Numbers]:
     return [outline[starts], outline[np.append(starts[1:], len(outline)) - 1]]
 
 
+def bar_corners(bars: Numbers) -> Numbers:
+    """The four corners of each bar."""
+    return np.stack([bars[:, :2] + bars[:, 2:] * corner for corner in ([0, 0], [1, 0], [1, 1], [0, 1])], axis=1)
+
+
+def bar_series(bars: Numbers) -> list[Numbers]:
+    """Upright bars, split where a second sample starts: further left, or apart and with bins of another width."""
+    steps, widths = np.diff(bars[:, 0]), bars[:, 2]
+    is_apart = ~np.isclose(steps, widths[:-1], atol=0) & ~np.isclose(widths[1:], widths[:-1], atol=0)
+    return np.split(bars, np.flatnonzero((steps < 0) | is_apart) + 1)
+
+
 def same_points(wanted: Numbers, given: Numbers) -> bool:
     """Whether each point of either set is in the other, in any order; a point may be drawn twice."""
     span = np.ptp(wanted, axis=0)
@@ -106,6 +121,8 @@ def same_points(wanted: Numbers, given: Numbers) -> bool:
     wanted, given = wanted / span, np.clip(given / span, -1e100, 1e100)
     if wanted.shape == given.shape and np.abs(wanted - given).max() <= NEAR:
         return True
+    if max(np.abs(end(wanted, axis=0) - end(given, axis=0)).max() for end in (np.min, np.max)) > NEAR:
+        return False  # most sets that differ do so at their ends, which is far quicker to see
     from scipy.spatial import KDTree
 
     wanted, given = np.unique(wanted, axis=0), np.unique(given, axis=0)

@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 
 from .designs import LIBRARIES
+from .plots import bar_corners, bar_series
 from .shapes import readings, squeezed
 from .values import NOTHING, Array, Drawing, Group, Model, Numbers, Other, Plot, Value
 from .verdict import Layer, Panel, Preview, Table
@@ -44,11 +45,12 @@ def preview(value: Value) -> Preview:
         case Group():
             if arrays := readings(value):
                 return _array(arrays[0])
-            return Preview("(" + ", ".join(preview(item).text for item in value.items[:COLUMNS]) + ")")
+            return Preview(f"({', '.join(preview(item).text or describe(item) for item in value.items[:COLUMNS])})")
         case Model():
             return _model(value)
         case Plot():
-            return Preview("a plot", panels=tuple(_panel(each) for each in value.panels[:PANELS]))
+            panels = tuple(_panel(each) for each in value.panels[:PANELS])
+            return Preview("" if panels else "an empty plot", panels=panels)
         case Other():
             return Preview("None" if value == NOTHING else describe(value))
 
@@ -102,14 +104,26 @@ def _panel(drawing: Drawing) -> Panel:
     layers = []
     for mark, rows in drawing.layers[:LAYERS]:
         if mark == "bars" and np.ptp(rows[:, 0]) == 0 < np.ptp(rows[:, 1]):  # sideways, so shown by their outlines
-            corners = rows[:, None, :2] + rows[:, None, 2:] * np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
-            layers.append(_layer("line", corners.reshape(-1, 2)))
+            layers.append(_layer("line", bar_corners(rows).reshape(-1, 2)))
         elif mark == "bars":
-            layers.append(_layer("bars", np.column_stack([rows[:, 0] + rows[:, 2] / 2, rows[:, 1] + rows[:, 3]])))
+            layers += _bars(rows)
         else:
             layers.append(_layer("points" if mark in ("points", "rug") else "line", rows))
     ticks = tuple((axis, place, text[:30]) for axis, place, text in drawing.ticks[:MARKS] if np.isfinite(place))
-    return Panel(tuple(layers), drawing.x_label[:60], drawing.y_label[:60], drawing.title[:80], ticks)
+    return Panel(tuple(layers[:LAYERS]), drawing.x_label[:60], drawing.y_label[:60], drawing.title[:80], ticks)
+
+
+def _bars(rows: Numbers) -> list[Layer]:
+    rows = rows[rows[:, 2] != 0]  # seaborn adds empty ones for its legend
+    if len(rows) <= LAYERS and rows[:, 1].all():  # they float, as boxes do
+        return [_layer("line", corners[[0, 1, 2, 3, 0]]) for corners in bar_corners(rows)]
+    series = bar_series(rows)
+    if len(series) > LAYERS or min(map(len, series)) < 2:  # out of order, and not one sample after another
+        series = [rows]
+    return [
+        _layer("bars", np.column_stack([x + width / 2, y + height]))
+        for x, y, width, height in map(np.transpose, series)
+    ]
 
 
 def _layer(mark: Literal["points", "line", "bars"], rows: Numbers) -> Layer:

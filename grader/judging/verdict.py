@@ -54,7 +54,7 @@ class Panel:
 
 @dataclass(frozen=True)
 class Preview:
-    """A value made small enough to show. `text` stands alone, and is the caption of a table or panels."""
+    """A value made small enough to show. `text` stands alone, or is a caption, which a figure does not need."""
 
     text: str
     table: Table | None = None

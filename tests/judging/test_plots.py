@@ -117,6 +117,10 @@ def counted(draw):
     return lambda e: draw(*np.histogram(e, 12))
 
 
+def normal_like(e):
+    return np.random.default_rng(1).normal(e.mean(), e.std(), len(e))
+
+
 def by_fft(e):
     density = sm.nonparametric.KDEUnivariate(e).fit()
     return plt.plot(density.support, density.density)
@@ -159,6 +163,18 @@ def by_epanechnikov(e):
     rounded=lambda e: plt.hist(e.round(4), bins=60),
     kde_and_a_normal_curve=lambda e: (sns.kdeplot(e), plt.plot(GRID + e.mean(), stats.norm.pdf(GRID))),
     normal_curve_on_twin_axes=lambda e: sns.histplot(e).twinx().plot(GRID, stats.norm.pdf(GRID))[0].figure,
+    cut=lambda e: pd.cut(e, 12).value_counts().sort_index().plot.bar(),
+    cut_sideways=lambda e: pd.cut(e, 20, precision=1).value_counts(sort=False, normalize=True).plot.barh(),
+    cut_with_open_ends=lambda e: sns.countplot(x=pd.cut(e, [-np.inf, *range(-2, 11), np.inf])),
+    labelled_by_middles=counted(
+        lambda counts, edges: plt.bar([f"{x:.2f}" for x in (edges[1:] + edges[:-1]) / 2], counts)
+    ),
+    whole_numbers=lambda e: e.round().value_counts().sort_index().plot.bar(),
+    dotted_density=lambda e: plt.plot(e, stats.gaussian_kde(e)(e), "."),
+    over_a_normal_sample=lambda e: (plt.hist(normal_like(e), 8), plt.hist(e, alpha=0.5)),
+    beside_a_normal_sample=lambda e: plt.hist([e, normal_like(e)]),
+    outline_over_a_normal_sample=lambda e: (plt.hist(normal_like(e)), plt.hist(e, histtype="step")),
+    dodged_by_level=lambda e: sns.histplot(x=e, hue=G[e.index], multiple="dodge", bins=8),
     on_twin_axes=lambda e: sns.kdeplot(e, ax=sns.histplot(e).twinx()).figure,
 )
 def test_a_histogram_is_judged_by_its_sample(draw):
@@ -186,6 +202,31 @@ def test_what_is_no_histogram_of_the_sample_fails(draw):
     assert flaw(rugged(E), drawn(draw), "histogram")
 
 
+HISTOGRAM_SLIPS = {
+    "order of their bins": lambda: pd.cut(E, 12).value_counts().plot.bar(),
+    "differ in width": lambda: pd.qcut(E, 10).value_counts(sort=False).plot.bar(),
+    "shape is right": lambda: pd.cut(E, 12, labels=False).value_counts().sort_index().plot.bar(),
+    "axis does not show": lambda: pd.cut(E / 2, 12).value_counts(sort=False).plot.bar(),
+    "no histogram": lambda: plt.scatter(FITTED, E),
+    "cumulative": lambda: plt.hist(E, cumulative=True),
+    "leave out": lambda: plt.hist(E, range=(-1, 1)),
+    "also shows": lambda: (plt.hist(E), plt.hist(Y)),
+    "other values": lambda: (plt.hist(Y), sns.kdeplot(E)),
+    "not the distribution": lambda: plt.hist([normal_like(E), E], stacked=True),
+}
+
+
+@pytest.mark.parametrize("cause", HISTOGRAM_SLIPS)
+def test_a_flawed_histogram_is_told_its_cause(cause):
+    assert cause in flaw(rugged(E), drawn(HISTOGRAM_SLIPS[cause]), "histogram")
+
+
+def test_feedback_shows_two_samples_apart_and_needs_no_caption():
+    shown = preview(drawn(lambda: (plt.hist(E, 5), plt.hist(normal_like(E), 7))))
+    assert [len(layer.x) for layer in shown.panels[0].layers] == [5, 7]
+    assert shown.text == ""
+
+
 def test_a_histogram_needs_a_rug_in_the_reference_only():
     histogram = drawn(plt.hist, E)
     assert flaw(drawn(lambda: sns.displot(E, rug=True)), histogram, "histogram") == ""
@@ -206,6 +247,12 @@ def groups(e, levels=LEVELS):
     return [e[G[e.index] == level] for level in levels]
 
 
+def from_bars(e):
+    low, median, high = np.transpose([np.quantile(group, [0.25, 0.5, 0.75]) for group in groups(e)])
+    plt.bar(LEVELS, high - low, bottom=low)
+    plt.hlines(median, np.arange(3) - 0.4, np.arange(3) + 0.4)
+
+
 def table(e):
     return DATA.assign(e=e).dropna()
 
@@ -223,6 +270,9 @@ def table(e):
     hue_alone=lambda e: sns.boxplot(table(e), y="e", hue="g", gap=0.2),
     drawn_twice=lambda e: (plt.boxplot(groups(e)), plt.boxplot(groups(e))),
     with_points=lambda e: (sns.boxplot(table(e), x="g", y="e"), sns.stripplot(table(e), x="g", y="e"), plt.axhline()),
+    boxen=lambda e: sns.boxenplot(table(e), x="g", y="e"),
+    open_boxen=lambda e: sns.boxenplot(table(e), y="g", x="e", k_depth=2, fill=False),
+    from_bars=from_bars,
     catplot=lambda e: sns.catplot(table(e), col="g", y="e", kind="box"),
 )
 def test_box_plots_are_judged_by_their_quartiles(draw):
@@ -233,6 +283,14 @@ def test_box_plots_are_judged_by_their_quartiles(draw):
     assert flaw(expected, of_y, "boxes")
     assert flaw(expected, drawn(draw, NEAR_MISS), "boxes")
     assert "sign" in flaw(expected, drawn(draw, -E), "boxes")
+
+
+@routes(
+    hidden=lambda: sns.boxplot(x=E, y=G, medianprops={"visible": False}),
+    at_the_mean=lambda: plt.boxplot(groups(E), usermedians=[group.mean() for group in groups(E)]),
+)
+def test_boxes_without_a_line_at_the_median_are_told_so(draw):
+    assert "needs a line at its median" in flaw(drawn(regression.residual_box_plot, FIT, "g"), drawn(draw), "boxes")
 
 
 def test_feedback_labels_boxes_by_their_levels_and_not_their_places():
@@ -247,6 +305,9 @@ def test_boxes_must_be_one_for_each_level_and_under_its_label():
     for names, right in ((["g = 1", "g = 2", "g = 3"], True), (["g = 3", "g = 2", "g = 1"], False)):
         labelled = drawn(lambda names=names: plt.boxplot(groups(E), tick_labels=names))
         assert (flaw(numbered, labelled, "boxes") == "") == right
+    assert "labels" in flaw(numbered, drawn(lambda: plt.boxplot(groups(E), positions=range(3))), "boxes")
+    counts = ["3 (n=50)", "2 (n=50)", "1 (n=50)"]
+    assert "labels" in flaw(numbered, drawn(lambda: plt.boxplot(groups(E), tick_labels=counts)), "boxes")
     assert "3 box" in flaw(expected, drawn(plt.boxplot, E), "boxes")
     assert "no boxes" in flaw(expected, drawn(lambda: sns.stripplot(x=G, y=E)), "boxes")
 
