@@ -175,7 +175,7 @@ def _followed(sitting: _Sitting, exercise: ExerciseKey, trial: Trial, verdict: V
         note = f"This builds on {listed}. Mend that first: the grader takes no points twice for one slip."
         return replace(verdict, notes=(*verdict.notes, note)) if slips else verdict
     # The values in between may carry a slip forward, or have been rounded or reached by a route that avoids it.
-    readings = [slips, slips | own] if slips else [rounded]
+    readings = [slips, slips | own] if slips else [rounded, rounded and own]
     for earlier in readings[:1] if readings[0] == readings[-1] else readings:
         if not earlier or (followed := sitting.follow(exercise.name, earlier)) is None:
             continue

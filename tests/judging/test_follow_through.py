@@ -29,6 +29,11 @@ def scaled(line, centre):
 
 
 @value()
+def shares(offsets, centre):
+    return offsets / centre
+
+
+@value()
 def squares(offsets):
     return (offsets**2).sum()
 
@@ -42,7 +47,7 @@ HEIGHT = "height = intercept + 20 * slope"
 
 @pytest.fixture(scope="module")
 def grade(tmp_path_factory):
-    stubs = [*STUBS, *(f"{name} = ..." for name in ("height", "centre", "offsets", "squares"))]
+    stubs = [*STUBS, *(f"{name} = ..." for name in ("height", "centre", "offsets", "shares", "squares"))]
     course = small_course(tmp_path_factory.mktemp("course"), SOLUTIONS + CHAIN, small_notebook(stubs))
     key, follow = course.key("small", "secret"), course.follow_through("small", "secret")
     with Kernels(Settings(confined=False)) as kernels:
@@ -62,6 +67,12 @@ def test_accepted_rounding_costs_nothing_later(grade, decimals):
     assert "best left unrounded" in verdicts["offsets"].notes[0]
     assert grade(centre, "offsets = line.x / centre")["offsets"].mistake == "scaled"
     assert grade(centre, "offsets = line.x - centre + 0.001")["offsets"].score == 0
+
+
+def test_a_rounded_value_may_be_mixed_with_an_exact_one(grade):
+    start = "centre = round(line.x.mean(), 3)", "offsets = line.x - line.x.mean()"
+    assert grade(*start, "shares = offsets / centre")["shares"].score == 1
+    assert grade(*start, "shares = offsets / (centre + 0.01)")["shares"].score == 0
 
 
 def test_a_right_value_by_another_route_may_be_mixed_with_a_slip(grade):
