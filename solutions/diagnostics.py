@@ -116,6 +116,11 @@ def covariances(train_a):
     return train_a.cov()
 
 
+@correlations.mistake("These are Spearman's correlations, of the ranks. Pearson's uses the values themselves.", 0.5)
+def of_ranks(train_a):
+    return train_a.corr(method="spearman")
+
+
 @correlations.mistake("This leaves out `y`, whose row shows which inputs are likely to help.", credit=0.5)
 def without_the_response(train_a):
     return train_a[["x1", "x2"]].corr()
@@ -150,17 +155,25 @@ def as_a_smooth_density(fit_a):
 
 @residual_histogram.mistake("This shows y itself. The errors are assumed normal; y also carries the inputs' spread.")
 def of_the_response(train_a):
-    plt.hist(train_a["y"], histtype="step")
-    plt.plot(train_a["y"], 0 * train_a["y"], "|")
-    return plt.gca()
+    shown = np.asarray(train_a["y"])
+    plt.stairs(*np.histogram(shown))
+    return plt.plot(shown, 0 * shown, "|")
+
+
+@residual_histogram.mistake(
+    "This shows the fitted values. The residuals are what is left of y once they are taken away."
+)
+def of_fitted_values(fit_a):
+    shown = np.asarray(fit_a.fittedvalues)
+    plt.stairs(*np.histogram(shown))
+    return plt.plot(shown, 0 * shown, "|")
 
 
 @residual_histogram.mistake("The picture is mirrored. A residual is the observed value less the fitted one.", 0.5)
 def mirrored(fit_a, train_a):
-    misses = fit_a.fittedvalues - train_a["y"]
-    plt.hist(misses, histtype="step")
-    plt.plot(misses, 0 * misses, "|")
-    return plt.gca()
+    shown = np.asarray(fit_a.fittedvalues - train_a["y"])
+    plt.stairs(*np.histogram(shown))
+    return plt.plot(shown, 0 * shown, "|")
 
 
 @given
@@ -279,12 +292,12 @@ def with_matplotlib(fit_c, set_c):
 
 @level_boxes.mistake("These boxes show y itself, with the effect of `x1` still in it. Group what the fit leaves.")
 def of_the_response(set_c):
-    return plt.boxplot([y for _, y in set_c["y"].groupby(set_c["x2"])])
+    return plt.boxplot([y for _, y in set_c["y"].groupby(set_c["x2"])], manage_ticks=False, showfliers=False)
 
 
 @level_boxes.mistake("One box of all the residuals hides any difference between levels. Draw one for each level.")
 def one_box(fit_c):
-    return plt.boxplot(fit_c.resid)
+    return plt.boxplot(fit_c.resid, manage_ticks=False, showfliers=False)
 
 
 SPREADS = [
@@ -317,26 +330,27 @@ def with_statsmodels(data):
 
 @bp_test.mistake("This is the F form of the test, the last two of the four results. The task asks for n R².", 0.5)
 def f_form(data):
-    fit = smf.ols("y ~ x1 + x2", data).fit()
+    fit = sm.OLS(data["y"].to_numpy(), sm.add_constant(data[["x1", "x2"]].to_numpy())).fit()
     return sm.stats.het_breuschpagan(fit.resid, fit.model.exog)[2:]
 
 
 @bp_test.mistake("This holds four numbers: the test in two forms. Keep the pair that belongs to n R².", 0.5)
 def all_four(data):
-    fit = smf.ols("y ~ x1 + x2", data).fit()
+    fit = sm.OLS(data["y"].to_numpy(), sm.add_constant(data[["x1", "x2"]].to_numpy())).fit()
     return sm.stats.het_breuschpagan(fit.resid, fit.model.exog)
 
 
 @bp_test.mistake("The statistic is right, but its degrees of freedom count the inputs alone, not the intercept.", 0.5)
 def intercept_counted(data):
-    fit = smf.ols("y ~ x1 + x2", data).fit()
+    fit = sm.OLS(data["y"].to_numpy(), sm.add_constant(data[["x1", "x2"]].to_numpy())).fit()
     lm = sm.stats.het_breuschpagan(fit.resid, fit.model.exog)[0]
     return lm, stats.chi2.sf(lm, 3)
 
 
 @bp_test.mistake("This uses the R² of the fit to y. The test needs that of a second fit, to the squared residuals.")
 def first_r_squared(data):
-    lm = len(data) * smf.ols("y ~ x1 + x2", data).fit().rsquared
+    fit = sm.OLS(data["y"].to_numpy(), sm.add_constant(data[["x1", "x2"]].to_numpy())).fit()
+    lm = len(data) * fit.rsquared
     return lm, stats.chi2.sf(lm, 2)
 
 
@@ -499,6 +513,11 @@ def approximation(residuals):
     return 2 * (1 - np.corrcoef(residuals[1:], residuals[:-1])[0, 1])
 
 
+@dw_statistic.mistake("This squares the sum of the steps, in which they cancel. Square each step, then add.")
+def sum_squared(residuals):
+    return np.sum(np.diff(residuals)) ** 2 / np.sum(residuals**2)
+
+
 @dw_statistic.mistake("The lower sum leaves out the first residual. It runs over all n.", credit=0.5)
 def first_left_out(residuals):
     return np.sum(np.diff(residuals) ** 2) / np.sum(residuals[1:] ** 2)
@@ -614,11 +633,11 @@ def not_squared(studentised, leverages):
 
 @choice(
     options={
-        "a": "P has the largest residual, but near the mean of x it can only lift the line, and barely tilt it.",
-        "b": "Q has high leverage, but it lies near the line that the other rows give, so removing it changes less.",
-        "c": "R has both high leverage and a large residual, and influence needs both.",
+        "P": "P has the largest residual, but near the mean of x it can only lift the line, and barely tilt it.",
+        "Q": "Q has high leverage, but it lies near the line that the other rows give, so removing it changes less.",
+        "R": "R has both high leverage and a large residual, and influence needs both.",
     }
 )
 def most_influential(fit_f, set_f):
     """The most influential row."""
-    return {"P": "a", "Q": "b", "R": "c"}[set_f["tag"][regression.cooks_distance(fit_f).idxmax()]]
+    return set_f["tag"][regression.cooks_distance(fit_f).idxmax()]
