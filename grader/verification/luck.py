@@ -19,12 +19,10 @@ from .findings import Finding, misjudged
 from .mutants import mutant_findings
 
 
-def luck_findings(solutions: Solutions, secrets: int) -> list[Finding]:
+def trial_draws(solutions: Solutions, secrets: int) -> list[Draw]:
     """The two public draws count too: a student who checks an answer sees verdicts on those."""
-    handout = public_draw(solutions)
-    draws = [handout, public_draw(solutions, second=True)]
-    draws += [hidden_draw(solutions, f"verify {number}") for number in range(secrets)]
-    return [finding for exercise in solutions.exercises.values() for finding in _exercise(exercise, draws)]
+    public = [public_draw(solutions), public_draw(solutions, second=True)]
+    return public + [hidden_draw(solutions, f"verify {number}") for number in range(secrets)]
 
 
 def verdict_on(draw: Draw, exercise: Exercise, key: ExerciseKey, function: Function) -> Verdict:
@@ -46,7 +44,7 @@ def _is_mistake(exercise: Exercise, name: str, function: Function) -> bool:
     return any(each.name == name and each.function is function for each in exercise.mistakes)
 
 
-def _exercise(exercise: Exercise, draws: Sequence[Draw]) -> Iterator[Finding]:
+def luck_findings(exercise: Exercise, draws: Sequence[Draw]) -> Iterator[Finding]:
     place = draws[0].solutions.place
     if exercise.kind == Kind.WRITTEN:
         return

@@ -6,7 +6,7 @@ from grader.course import Course, find_course
 from grader.course.own_data import read_own_data
 from grader.course.scaffold import add_assignment, start_course
 from grader.errors import UserError
-from grader.verification.luck import luck_findings
+from grader.verification.luck import luck_findings, trial_draws
 from grader.verification.stubs import stub_findings
 from tests.course.courses import SOLUTIONS, small_course
 
@@ -74,7 +74,9 @@ def test_a_new_assignment_verifies_and_overwrites_nothing(tmp_path):
     course = start_course(tmp_path / "mine")
     add_assignment(course, "week_1")
     solutions = Course(course.root).solutions("week_1")
-    assert [*stub_findings(solutions), *luck_findings(solutions, 2)] == []
+    draws = trial_draws(solutions, 2)
+    by_luck = [found for each in solutions.exercises.values() for found in luck_findings(each, draws)]
+    assert [*stub_findings(solutions), *by_luck] == []
     for again in (lambda: add_assignment(course, "Week_1"), lambda: start_course(course.root)):
         with pytest.raises(UserError, match="already has"):
             again()

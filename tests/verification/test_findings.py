@@ -4,7 +4,8 @@ import pytest
 
 from grader.execution import Kernels, Settings
 from grader.notebooks import Notebook
-from grader.verification.luck import luck_findings
+from grader.verification import verify
+from grader.verification.luck import luck_findings, trial_draws
 from grader.verification.mutants import mutants
 from grader.verification.notebooks import kernel_findings
 from grader.verification.stubs import stub_findings
@@ -56,7 +57,9 @@ def test_saved_output_is_a_flaw(tmp_path):
     ],
 )
 def test_cases_that_do_not_tell_right_from_wrong_are_reported(tmp_path, old, new, expected):
-    findings = said(luck_findings(small_course(tmp_path, SOLUTIONS.replace(old, new)).solutions("small"), 8))
+    solutions = small_course(tmp_path, SOLUTIONS.replace(old, new)).solutions("small")
+    draws = trial_draws(solutions, 8)
+    findings = said(found for each in solutions.exercises.values() for found in luck_findings(each, draws))
     assert expected in findings[0]
 
 
@@ -80,3 +83,11 @@ def test_an_answer_that_is_not_self_contained_fails_in_a_real_kernel(tmp_path):
     with Kernels(Settings(confined=False)) as kernels:
         (finding,) = said(kernel_findings(course.solutions("small"), course.key("small", "s"), kernels))
     assert "`borrowed`, for `rmse`, is not accepted: No cell defines `regression`" in finding
+
+
+def test_work_shared_with_other_processes_gives_the_same_findings(tmp_path, monkeypatch):
+    flawed = SOLUTIONS.replace("np.sqrt(", "(").replace('smf.ols("y ~ x"', 'smf.ols("y ~ 1"')
+    course = small_course(tmp_path, flawed)
+    (alone,) = verify.verify(course, ["small"], 2)
+    monkeypatch.setattr(verify, "WORTH_A_WORKER", 1)
+    assert len(alone.flaws) > 1 and list(verify.verify(course, ["small"], 2)) == [alone]
