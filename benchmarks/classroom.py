@@ -25,7 +25,7 @@ def confinement(bench: Bench) -> None:
     """What confinement adds to a class's time."""
     group = make_class(bench, bench.students)
     on, off = race(
-        bench.repeats,
+        max(bench.repeats, SHORT_ROUNDS),  # the difference is smaller than one round's noise
         {"confined": lambda: grade(bench, group), "unconfined": lambda: grade(bench, group, "--unconfined")},
     )
     against("added", 100 * (on.seconds / off.seconds - 1), "%", "under", 10, bench.full_size)

@@ -41,7 +41,7 @@ def _capture(value: Any, depth: int, parts: Iterator[int]) -> Plain:
         return plain_array(value, "bool" if isinstance(value, bool | np.bool_) else "number")
     if isinstance(value, str):
         return plain_array(np.array(value, dtype=object), "text")
-    if (special := capture_plot(value) or capture_model(value)) is not None:
+    if (special := capture_plot(value, depth) or capture_model(value)) is not None:
         return special
     if (table := _table(value, name)) is not None:
         return table

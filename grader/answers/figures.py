@@ -15,14 +15,17 @@ MAX_TICKS = 200
 MAX_GUIDES = 4  # more strokes than this, pinned to the frame, are a rug
 
 
-def capture_plot(value: Any) -> Plain | None:
-    """Takes an Axes, several, a Figure, a seaborn grid, pyplot itself, or something drawn on an Axes."""
-    if "matplotlib.figure" not in sys.modules or not (axes := _axes_of(value)):
+def capture_plot(value: Any, depth: int = 0) -> Plain | None:
+    """Takes an Axes, several, a Figure, a seaborn grid, pyplot itself, or something drawn on an Axes.
+
+    `depth` is how far inside the answer the value lies. Only the outer two levels of containers are searched.
+    """
+    if "matplotlib.figure" not in sys.modules or not (axes := _axes_of(value, depth)):
         return None
     return {"kind": "plot", "panels": [_panel(each) for each in dict.fromkeys(axes)]}
 
 
-def _axes_of(value: Any, depth: int = 0) -> list[Any]:
+def _axes_of(value: Any, depth: int) -> list[Any]:
     from matplotlib.artist import Artist
     from matplotlib.axes import Axes
     from matplotlib.figure import FigureBase
