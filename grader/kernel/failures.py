@@ -22,7 +22,7 @@ def cell_filename(cell: int) -> str:
 
 def describe(error: BaseException) -> Failure:
     cell, line = _place(error)
-    kind = type(error).__name__
+    kind = next(each.__name__ for each in type(error).__mro__ if not each.__name__.startswith("_"))
     if isinstance(error, MemoryError):
         kind = "MemoryError"
     elif isinstance(error, OSError) and error.errno == errno.EFBIG:
