@@ -18,7 +18,7 @@ from grader.authoring import Case, exercise
 
 def errors(n, shift=0.0, skewed=False):
     def draw(rng):
-        size = rng.gamma(1.5, 2, n) if skewed else rng.uniform(0.5, 4, n)
+        size = rng.gamma(1.5, 2000, n) if skewed else rng.uniform(0.5, 4, n)
         return (size * rng.permutation(np.resize([1, -1, 1], n)) + shift).round(3)
 
     return draw
@@ -28,10 +28,10 @@ def whole_errors(rng):
     return rng.permutation(np.r_[0, 0, 3, 3, -3, 7, rng.integers(-6, 7, 7)]).astype(float)
 
 
-def predictions(n, shrink=0.7, bias=1.0):
+def predictions(n, shrink=0.7, bias=1.0, shift=0):
     def draw(rng):
         y = rng.permutation(np.linspace(6, 18, n)) + rng.normal(0, 0.5, n)
-        return y.round(3), (12 + shrink * (y - 12) + bias + rng.uniform(-1.5, 1.5, n)).round(3)
+        return (y + shift).round(3), (12 + shift + shrink * (y - 12) + bias + rng.uniform(-1.5, 1.5, n)).round(3)
 
     return draw
 
@@ -53,10 +53,10 @@ def repeated_x(rng):
     return x, (2 + 4 * x + rng.uniform(-3, 3, len(x))).round(3)
 
 
-def table(n, levels):
+def table(n, levels, lowest=1):
     def draw(rng):
         g = rng.permutation(np.resize(np.arange(1, levels + 1), n))
-        x1 = rng.uniform(1, 9, n)
+        x1 = rng.uniform(lowest, 9, n)
         x2 = 3 + 0.4 * x1 + rng.normal(0, 1.5, n)
         y = 4 + 1.5 * x1 + 0.3 * x2 + (g % 2) * (1 + 0.2 * x1) + rng.normal(0, 2, n)
         return pd.DataFrame({"y": y, "x1": x1, "x2": x2, "g": g}).round(3)
@@ -64,9 +64,10 @@ def table(n, levels):
     return draw
 
 
-def system(n, inputs):
+def system(n, inputs, unit=1):
     def draw(rng):
         X = np.column_stack([np.ones(n), (rng.normal(2, 1.5, (n, inputs)) + rng.normal(0, 0.7, (n, 1))).round(3)])
+        X[:, -1] *= unit
         beta = rng.uniform(2, 5, inputs + 1) * np.resize([1, -1], inputs + 1)
         return X, (X @ beta + rng.normal(0, 0.5, n)).round(3)
 
@@ -76,7 +77,8 @@ def system(n, inputs):
 def correlated(n, names):
     def draw(rng):
         shared = rng.normal(0, 1, (n, 1)) * np.roll(np.linspace(0.7, 2.5, len(names)), 1)  # so that sorting shows
-        return pd.DataFrame(shared + rng.normal(5, 1, (n, len(names))), columns=names).round(3)
+        predictors = pd.DataFrame(shared + rng.normal(5, 1, (n, len(names))), columns=names).round(3)
+        return predictors.astype({"age": int} if "age" in names else {})
 
     return draw
 
@@ -87,12 +89,12 @@ def nearly_dependent(rng):
     return pd.DataFrame(parts, columns=["sand", "clay", "silt"]).round(4)
 
 
-def comparison(n, levels, small, large, moderate=True):
+def comparison(n, levels, small, large, p_values=(0.002, 0.5)):
     def draw(rng):
         while True:
             data = table(n, levels)(rng)
             test = regression.nested_f_test(regression.fit(small, data), regression.fit(large, data))
-            if not moderate or 0.002 < test.p_value < 0.6:
+            if p_values[0] <= test.p_value <= p_values[1]:
                 return data, small, large
 
     return draw
@@ -225,7 +227,7 @@ def about_the_mean(residuals):
     points=2,
     cases=[
         Case("eight predictions", predictions(8), public=True),
-        Case("biased predictions", predictions(40, shrink=0.9, bias=-2)),
+        Case("biased predictions", predictions(40, shrink=0.9, bias=-2, shift=-10)),
         Case("worse than the mean", predictions(25, shrink=-0.8)),
         Case("close predictions", predictions(120, shrink=0.95, bias=0.2)),
     ],
@@ -299,7 +301,7 @@ def never_negative(y, fitted):
         Case("two predictors", summary(12, 2), public=True),
         Case("one predictor", summary(9, 1)),
         Case("many predictors", summary(30, 9)),
-        Case("negative result", lambda rng: (round(rng.uniform(0.05, 0.2), 3), 11, 5)),
+        Case("negative result", lambda rng: (round(rng.uniform(0.05, 0.2), 3), 7, 5)),
     ],
 )
 def adjusted_r_squared(r2, n, p):
@@ -419,8 +421,8 @@ def intercept_adds(x, y):
 
 TABLES = [
     Case("three levels", table(15, 3), public=True),
-    Case("four levels", table(40, 4)),
-    Case("six levels", table(72, 6)),
+    Case("four levels", table(40, 4, lowest=-6)),
+    Case("eleven levels", table(88, 11)),
 ]
 
 
@@ -487,7 +489,7 @@ def three_levels_only(data):
     cases=[
         Case("two predictors", system(8, 2), public=True),
         Case("one predictor", system(20, 1)),
-        Case("five predictors", system(60, 5)),
+        Case("five predictors", system(60, 5, unit=300)),
     ],
 )
 def ols_coefficients(X, y):
@@ -666,9 +668,9 @@ def squared_again(predictors):
     p_values=True,
     cases=[
         Case("adding a factor", comparison(18, 3, "y ~ x1", "y ~ x1 + C(g)"), public=True),
-        Case("adding one number", comparison(14, 3, "y ~ x1", "y ~ x1 + x2")),
+        Case("adding one number", comparison(14, 3, "y ~ x1", "y ~ x1 + x2", p_values=(0.55, 0.7))),
         Case("adding an interaction", comparison(40, 4, "y ~ x1 + C(g)", "y ~ x1 * C(g)")),
-        Case("overwhelming evidence", comparison(150, 3, "y ~ 1", "y ~ x1 + x2", moderate=False)),
+        Case("overwhelming evidence", comparison(150, 3, "y ~ 1", "y ~ x1 + x2", p_values=(0, 1))),
     ],
 )
 def nested_f_test(data, small, large):
@@ -745,7 +747,7 @@ def small_model_variance(data, small, large):
     points=2,
     cases=[
         Case("within the data", new_point(12, 6, 8), public=True),
-        Case("few rows", new_point(6, 2, 4)),
+        Case("few rows", new_point(6, 0, 0)),
         Case("beyond the data", new_point(45, 12, 15)),
         Case("negative prediction", new_point(20, -14, -10)),
     ],

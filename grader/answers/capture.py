@@ -68,7 +68,7 @@ def _table(value: Any, name: str) -> Plain | None:
     if isinstance(value, np.ndarray):
         design = getattr(value, "design_info", None)
         return plain_array(value, "array", columns=design.column_names if design else None)
-    if type(value).__module__.startswith("scipy.sparse"):
+    if value.__class__.__module__.startswith("scipy.sparse"):  # `type` would see formulaic's wrapper
         return plain_array(value.toarray(), "sparse matrix")
     if type(value).__module__.startswith("pandas.io.formats.style"):
         return _table(value.data, "DataFrame")

@@ -198,6 +198,8 @@ def _is_stub(failure: Failure | None) -> bool:
 def _unanswered(sitting: _Sitting, name: str, take: Take, blank: Verdict) -> Verdict:
     code, run = sitting.code, sitting.run
     cell = causes.failed_definition(code, run, name, take.after_cell)
+    if take.callable and (stub := take.outcomes[0].failure) and stub.cell == cell:
+        cell = None  # it failed on another line, and defined the function all the same
     if cell is None and _is_in_prose(sitting, name):
         message = f"`{name}` is written in a Markdown or raw cell, which is never run. Make it a code cell."
         return replace(blank, message=message)

@@ -140,8 +140,10 @@ def _points_flaw(wanted: Numbers, given: Numbers) -> str:
     if any(right):
         good, bad = ("horizontal", "vertical") if right[0] else ("vertical", "horizontal")
         return f"The {good} values are right, but the {bad} ones are not."
-    if len(given) != len(wanted):
-        return f"The plot has {'more' if len(given) > len(wanted) else 'fewer'} points than expected."
+    if len(given) > len(wanted):
+        return "The plot has more points than expected. Is it drawn on an Axes that holds an earlier plot?"
+    if len(given) < len(wanted):
+        return "The plot has fewer points than expected."
     return "The plotted points are not the expected ones."
 
 

@@ -1,4 +1,7 @@
-"""Serve the course's data files by base name, whichever folder or URL a notebook reads them from."""
+"""Serve the course's data files by base name, whichever folder or URL a notebook reads them from.
+
+What a notebook saves to a folder of its author's machine is kept in its own, where it can be read back.
+"""
 
 import builtins
 import functools
@@ -15,6 +18,9 @@ from email.message import Message
 from typing import Any
 
 import numpy as np
+import pandas as pd
+
+from .stand_ins import is_own_folder
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 _open = builtins.open
@@ -28,15 +34,17 @@ class DataFiles:
         self._originals, self._work = originals, work
         self._libraries = tuple(os.path.join(each, "") for each in sys.path if os.path.isabs(each) and each != work)
         self._written: set[str] = set()
+        self._moved: dict[str, str] = {}
         self.served: list[str] = []  # the foreign paths asked for since this was last emptied
 
     def contents(self) -> dict[str, bytes]:
         return {name: pathlib.Path(self._work, name).read_bytes() for name in self._names.values()}
 
     def install(self) -> None:
-        if not self._names:
-            return
         builtins.open = io.open = self._opening(_open)
+        self._keep_saved(pd.core.generic.NDFrame, "to_csv", "path_or_buf")
+        if figures := sys.modules.get("matplotlib.figure"):
+            self._keep_saved(figures.Figure, "savefig", "fname")
         np.lib._datasource.open = self._opening(np.lib._datasource.open)
         urllib.request.urlopen = self._fetching(urllib.request.urlopen)
         for owner, name in (
@@ -48,6 +56,24 @@ class DataFiles:
             setattr(owner, name, self._finding(getattr(owner, name)))
         if adapters := sys.modules.get("requests.adapters"):
             adapters.HTTPAdapter.send = self._sending(adapters.HTTPAdapter.send)
+
+    def _keep_saved(self, owner: type, method: str, parameter: str) -> None:
+        real = getattr(owner, method)
+
+        @functools.wraps(real)
+        def saving(saved: object, *given: Any, **options: Any) -> Any:
+            target, *rest = given or [options.pop(parameter, None)]
+            if isinstance(target, str | os.PathLike):
+                full = os.path.abspath(os.path.expanduser(target))
+                if not is_own_folder(os.path.dirname(full)):
+                    name = f"saved-{len(self._moved)}-{os.path.basename(full)}"
+                    target = self._moved.setdefault(full, os.path.join(self._work, name))
+            return real(saved, target, *rest, **options)
+
+        setattr(owner, method, saving)
+
+    def _saved_file(self, path: object) -> str | None:
+        return self._moved.get(os.path.abspath(path)) if self._moved and isinstance(path, str | os.PathLike) else None
 
     def _course_file(self, path: object) -> str | None:
         """The course's file that a path stands for, unless the path is good as it is."""
@@ -71,6 +97,7 @@ class DataFiles:
     def _opening(self, real: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(real)
         def opening(file: Any, mode: str = "r", *rest: Any, **options: Any) -> Any:
+            file = self._saved_file(file) or file
             if "r" in mode and "+" not in mode:
                 return real(self._serve(file) or file, mode, *rest, **options)
             opened = real(file, mode, *rest, **options)
@@ -81,7 +108,7 @@ class DataFiles:
         return opening
 
     def _finding(self, real: Callable[..., bool]) -> Callable[..., bool]:
-        return lambda path, **options: real(path, **options) or self._course_file(path) is not None
+        return lambda path, **options: real(path, **options) or bool(self._saved_file(path) or self._course_file(path))
 
     def _fetching(self, real: Callable[..., Any]) -> Callable[..., Any]:
         def fetching(url: Any, *rest: Any, **options: Any) -> Any:

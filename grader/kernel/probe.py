@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import inspect
 import random
 import sys
 import warnings
@@ -47,10 +48,11 @@ class Held:
                 yield _outcome(lambda call=call: self._call(call))  # type: ignore[misc]
 
     def _call(self, call: Plain) -> Plain:
-        function, arguments = self.bindings[self.name], decode(call).values()
+        function, arguments = self.bindings[self.name], decode(call)
+        by_name = {name: arguments.pop(name) for name in _keyword_only(function) if name in arguments}
         seed_randomness()
         with self.patches:
-            result = function(*arguments)
+            result = function(*arguments.values(), **by_name)
         return capture(result)
 
 
@@ -90,6 +92,14 @@ def seed_randomness() -> None:
 def close_figures() -> None:
     if (pyplot := sys.modules.get("matplotlib.pyplot")) and pyplot.get_fignums():
         pyplot.close("all")
+
+
+def _keyword_only(function: Callable[..., object]) -> list[str]:
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):  # some built-in functions have no signature
+        return []
+    return [each.name for each in parameters if each.kind is each.KEYWORD_ONLY]
 
 
 def _outcome(produce: Callable[[], Plain]) -> Outcome:

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 
 from ..answers.plan import Limits, Request
 from ..answers.run import Failure, Outcome
-from . import libraries, probe, stand_ins
+from . import libraries, pools, probe, stand_ins
 from .data_files import DataFiles
 from .failures import describe, repeatable
 from .output import Output
@@ -34,6 +34,7 @@ def prepare(warm_up: Callable[[Shell], None] | None = None) -> Shell:
     if warm_up:
         warm_up(shell)
     stand_ins.stand_in_for_machine()
+    pools.run_in_turn()
     shell.patches = Patches(libraries.guarded())
     return shell
 

@@ -2,10 +2,11 @@
 
 import ast
 import atexit
+import copy
 import re
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from types import CodeType
 from typing import Any
 
@@ -22,6 +23,8 @@ _IDLE_MAGICS = (
 )
 _TRANSPARENT_MAGIC = re.compile(r"\A\s*%%(time|capture)[ \t]*$", re.MULTILINE)
 _BLANK_LINES = re.compile(r"(?:[ \t]*\n)*")
+_DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
+_OF_THIS_MACHINE = (ImportError, OSError, EOFError)  # a package, file, network or keyboard that the student had
 
 
 class _Compiler(CachingCompiler):
@@ -81,6 +84,27 @@ class Shell(InteractiveShell):
         python: str = self.transform_cell(source)  # type: ignore[no-untyped-call]
         return "\n" * (blank[0].count("\n") if blank else 0) + python  # IPython drops them, which would shift lines
 
+    async def run_ast_nodes(
+        self,
+        nodelist: list[ast.stmt],
+        cell_name: str,
+        interactivity: str = "last_expr",
+        compiler: Any = compile,
+        result: Any = None,
+    ) -> bool:
+        """Run what a failure need not cost: the cell's definitions, or all of it if this machine is the cause."""
+        statements, first = list(_one_import_each(nodelist)), None
+        for statement in statements:
+            if first is None or isinstance(first, _OF_THIS_MACHINE) or isinstance(statement, _DEFINITIONS):
+                shown = interactivity if statement is statements[-1] else "none"
+                own = ExecutionResult(None)
+                await super().run_ast_nodes([statement], cell_name, shown, compiler, own)
+                errors = (first, own.error_before_exec, own.error_in_exec)
+                first = next((error for error in errors if error is not None), None)
+        if result is not None:
+            result.error_in_exec = first
+        return first is not None
+
     async def run_code(
         self, code_obj: CodeType, result: ExecutionResult | None = None, *, async_: bool = False
     ) -> bool:
@@ -114,6 +138,17 @@ class Shell(InteractiveShell):
 
 
 _evaluate: Callable[..., Any] = eval  # `eval` itself may become the student's
+
+
+def _one_import_each(statements: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
+    for statement in statements:
+        if isinstance(statement, ast.Import | ast.ImportFrom):
+            for name in statement.names:
+                single = copy.copy(statement)
+                single.names = [name]
+                yield single
+        else:
+            yield statement
 
 
 def _finish(running: Any) -> ExecutionResult:

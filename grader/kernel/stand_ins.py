@@ -51,13 +51,16 @@ def stand_in_for_machine() -> None:
         start(self, args, *rest, **options)
 
     def chdir_if_ours(path: Any) -> None:
-        ours = os.path.realpath(tempfile.gettempdir())
-        if isinstance(path, int) or (os.path.isdir(path) and os.path.realpath(os.fsdecode(path)).startswith(ours)):
+        if isinstance(path, int) or is_own_folder(os.fsdecode(path)):
             chdir(path)
 
     subprocess.Popen.__init__ = start_unless_skipped  # type: ignore[method-assign]
     os.system = lambda command: 0 if _is_skipped(command) else system(command)
     os.chdir = chdir_if_ours
+
+
+def is_own_folder(path: str) -> bool:
+    return os.path.isdir(path) and os.path.realpath(path).startswith(os.path.realpath(tempfile.gettempdir()))
 
 
 def stand_in_for_colab(uploads: Callable[[], dict[str, bytes]]) -> None:

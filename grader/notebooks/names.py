@@ -10,6 +10,7 @@ _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _MAGIC = re.compile(r"^([ \t]*)(?:%time[ \t]+|(?:[%!](?!=).*|[\w.]+\?+)$)", re.MULTILINE)
 _BINDING = re.compile(r"^(?:(?:def|class)\s+(\w+)|([\w, ]++)\t*=(?!=))", re.MULTILINE)
+_IMPORT = re.compile(r"^(?:import|from) .*", re.MULTILINE)
 
 
 def parse(source: str) -> ast.Module | None:
@@ -37,7 +38,9 @@ def bound_names(source: str) -> frozenset[str]:
     """The global names that the cell binds, or was meant to bind if it has a syntax error."""
     tree = parse(source)
     if tree is None:
-        return frozenset(name for match in _BINDING.findall(source) for name in re.findall(r"\w+", " ".join(match)))
+        imported = (bound_names(line) for line in _IMPORT.findall(source) if parse(line))
+        meant = (re.findall(r"\w+", " ".join(match)) for match in _BINDING.findall(source))
+        return frozenset().union(*imported, *meant)
     names: set[str] = set()
     for node in top_level(tree):
         match node:

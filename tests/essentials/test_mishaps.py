@@ -27,6 +27,7 @@ HARMLESS = {
         [cell for cell in notebook(last=["rmse = rmse(np.ones(3))"])["cells"] if "check(" not in cell["source"]]
     ),
     "stub_below": notebook(last=[STUB, 'check("rmse")']),
+    "unused_import": notebook(rmse=f"import absent_package\n{SOLVED['rmse']}"),
     "killed": notebook(first=["import os\nos._exit(1)"]),
 }
 DAMAGED = notebook(
@@ -55,6 +56,13 @@ def graded(out):
         "nested/work/.ipynb_checkpoints/hw (1)-checkpoint.ipynb": notebook(rmse=STUB),
         "=damaged.ipynb": DAMAGED,
         "misplaced.ipynb": MISPLACED,
+        "untidy.ipynb": notebook(
+            first=["pip install numpy\nimport numpy as numeric"],
+            mae="def mae(r): return numeric.abs(r).mean()",
+            rmse=f"import absent_package\n{STUB}",
+            residual_plot="_, shared = plt.subplots()\ndef residual_plot(data):\n"
+            "    fit = smf.ols('y ~ x1', data).fit()\n    return shared.scatter(fit.fittedvalues, fit.resid).axes",
+        ),
         "cut.ipynb": json.dumps(notebook()).encode()[:999],
     }
     return grade(out, files, "--call-timeout", "1.5")
@@ -84,6 +92,9 @@ def test_a_name_that_many_cells_lack_is_reported_once(graded):
         ("=damaged", "r_squared", "wrong", "returns an Equal"),
         ("=damaged", "adjusted_r_squared", "wrong", "the same result for every input"),
         ("=damaged", "regression_line", "limit_exceeded", "on the hidden case “falling line”"),
+        ("untidy", "mae", "raised", "`numeric` is undefined because cell 2 failed at line 1: `SyntaxError"),
+        ("untidy", "rmse", "not_attempted", "still reaches a `raise NotImplementedError`"),
+        ("untidy", "residual_plot", "wrong", "holds an earlier plot"),
         ("misplaced", "mae", "not_attempted", "in a Markdown or raw cell"),
     ],
 )

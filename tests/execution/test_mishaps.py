@@ -45,6 +45,33 @@ def test_a_file_that_the_notebook_wrote_is_read_back(sit):
     assert sit(IMPORTS, writing, "answer = len(pd.read_csv('clean/homes.csv'))").gave("answer", 1)
 
 
+def test_a_table_saved_to_a_folder_of_another_machine_is_read_back(sit, tmp_path):
+    paths = ["/content/drive/homes.csv", "~/Desktop/homes.csv", "out/homes.csv", str(tmp_path / "homes.csv")]
+    writing = f"for n, path in enumerate({paths}, 3):\n    pd.DataFrame({{'a': range(n)}}).to_csv(path)"
+    sat = sit(IMPORTS, writing, f"answer = [len(pd.read_csv(path)) for path in {paths}]")
+    assert sat.gave("answer", [3, 4, 5, 6]) and not sat.notes and not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "import absent_package\nimport math",
+        "import absent_package, math",
+        "from math import absent\nimport math",
+        "open('/home/ada/own.csv')\nprint(undefined)\nimport math",
+        "input()\nimport math",
+    ],
+)
+def test_what_this_machine_lacks_costs_only_its_own_statement(sit, lines):
+    sat = sit(f"{lines}\nanswer = math.sqrt(4)")
+    assert sat.gave("answer", 2.0) and sat.failures[1].line == 1
+
+
+def test_after_an_error_of_the_students_only_the_cells_definitions_run(sit):
+    sat = sit("answer = 1", f"f(1)\nanswer = 2\n{DOUBLE}", take=("f", "answer"))
+    assert sat.gave("f", 2, 4, 6) and sat.gave("answer", 1) and sat.failures[2].name == "f"
+
+
 def test_submitted_modules_import_but_replace_no_library(sit):
     broken = dict.fromkeys(["numpy.py", "json.py", "wave.py", "week_checker.py", "../out.py"], b"raise SystemExit")
     files = broken | {"tools.py": DOUBLE.encode(), "lib/more.py": b"k = 3", "tools.py/clash": b""}
@@ -74,6 +101,10 @@ def test_submitted_modules_import_but_replace_no_library(sit):
         "import matplotlib\nmatplotlib.use('TkAgg')\nplt.plot([1])\nplt.savefig('a.png')\nplt.show()",
         "import shutil, week_checker\nshutil.copy2('homes.csv', 'b.csv')\nweek_checker.anything(1)",
         "breakpoint()\nexit()",
+        "plt.plot([1])\nplt.savefig('/content/drive/a.png')\nplt.gcf().savefig(fname=pathlib.Path('figures/a.png'))",
+        "import multiprocessing\nwith multiprocessing.Pool(4) as pool:\n    assert pool.map(abs, [-1, 2]) == [1, 2]",
+        "from multiprocessing.pool import ThreadPool\nassert ThreadPool().starmap(pow, [(2, 3)]) == [8]",
+        "from concurrent.futures import ProcessPoolExecutor as Pool\nassert Pool(2).submit(abs, -1).result() == 1",
     ],
 )
 def test_habits_of_other_machines_are_harmless(sit, lines):
