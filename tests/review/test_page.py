@@ -127,3 +127,17 @@ def test_one_mark_serves_a_group_and_the_command_ends_with_the_outputs_written(r
     press(page, "0")
     expect(page.locator("#saved")).to_have_text("Not saved")
     expect(page.locator("#problem")).to_contain_text("does not answer")
+
+
+def test_a_decimal_comma_is_read_and_refused_points_leave_the_mark_as_it_was(room, page):
+    with serving(room.out, "tiny") as address:
+        visit(page, address)
+        press(page, "a", "x", "Tab", "0", ",", "5", "Enter")
+        expect(page.locator("#score")).to_have_text("0.5")
+        press(page, "p", "1", "5", "Enter")
+        expect(page.locator("#problem")).to_contain_text("“15” was not saved")
+        expect(page.locator("#score")).to_have_text("0.5")
+        press(page, "p", "1", ",", "5", "Enter")
+        expect(page.locator("#score")).to_have_text("1.5")
+        expect(page.locator("#saved")).to_have_text("Saved")
+    assert sorted(room.scores()[name] for name in ("ada", "bob")) == [0, 1.5]

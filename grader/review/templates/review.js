@@ -81,6 +81,9 @@ function caption({ name, written, states }) {
   return `${name}: ${written ? `${left} to mark` : `${states.length} group${states.length > 1 ? "s" : ""} of wrong answers`}`;
 }
 
+// A browser's number field drops a decimal comma without a word, which turns 0,5 into 5.
+const numberIn = (field) => Number(field.value.replace(",", "."));
+
 function drawRubric() {
   const rows = view.question.rubric.map((item, index) => {
     const row = $("item").content.firstElementChild.cloneNode(true);
@@ -95,7 +98,7 @@ function drawRubric() {
     remove.onclick = () => act(() => changeRubric(path, "DELETE"));
     text.onchange = worth.onchange = () => {
       if (!text.reportValidity() || !worth.reportValidity()) return;
-      const edited = { text: text.value, points: worth.valueAsNumber };
+      const edited = { text: text.value, points: numberIn(worth) };
       act(() => changeRubric(path, "PUT", edited));
     };
     return row;
@@ -121,7 +124,6 @@ async function open(name) {
     $("model").innerHTML = view.question.model;
     $("model-box").hidden = !view.question.model;
     $("out-of").textContent = `/ ${view.question.points}`;
-    $("points").max = view.question.points;
     history.replaceState(null, "", `#${encodeURIComponent(name)}`);
     drawRubric();
     show(view.question.piles.findIndex((pile) => waits(pile.state)));
@@ -255,16 +257,21 @@ $("questions").onchange = ({ target }) => {
   act(() => open(name));
 };
 $("comment").oninput = () => mark({ comment: $("comment").value });
-$("points").oninput = () => $("points").validity.valid && mark({ points: $("points").value ? $("points").valueAsNumber : null });
+let pointsBefore = null;
+const pointsFit = () => numberIn($("points")) >= 0 && numberIn($("points")) <= view.question.points;
+$("points").onfocus = () => (pointsBefore = current().mark.points ?? null);
+// On the way to a refused 15, a 1 was typed and saved, so the earlier points are put back.
+$("points").oninput = () => mark({ points: !$("points").value.trim() ? null : pointsFit() ? numberIn($("points")) : pointsBefore });
 $("points").onblur = () => {
-  if ($("points").validity.valid) return;
-  complain({ status: 400, message: `“${$("points").value}” was not saved; give from 0 to ${view.question.points} points.` });
+  if (pointsFit()) return;
+  const message = `“${$("points").value}” was not saved; give from 0 to ${view.question.points} points.`;
+  saving.then(() => complain({ status: 400, message }));
   fillFields();
 };
 $("new-item").onsubmit = (event) => {
   event.preventDefault();
   const { text, points } = event.target.elements;
-  const item = { text: text.value, points: points.valueAsNumber };
+  const item = { text: text.value, points: numberIn(points) };
   event.target.reset();
   document.activeElement.blur();
   act(() => changeRubric(`rubric/${encodeURIComponent(view.question.name)}`, "POST", item));
