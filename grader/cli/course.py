@@ -18,11 +18,12 @@ Secrets = Annotated[int, typer.Option(metavar="N", min=1, help="How many secrets
 def list_assignments(assignment: AnyAssignment = None, course: options.CourseDir = None) -> None:
     """List the course's assignments, or one assignment's exercises."""
     from grader.course import find_course
+    from grader.feedback.wording import counted
 
     found = find_course(course)
     if assignment:
         exercises = found.solutions(assignment).exercises.values()
-        rows = [(each.name, each.kind.value, f"{each.points:g} points", each.title) for each in exercises]
+        rows = [(each.name, each.kind.value, counted(each.points, "point"), each.title) for each in exercises]
     else:
         rows = []
         for solutions in map(found.solutions, found.assignments):

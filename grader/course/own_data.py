@@ -9,7 +9,8 @@ import pandas as pd
 from grader.errors import UserError
 from grader.sheets import read_sheet
 
-_MISSING = frozenset({"", "?", "NA", "N/A", "NaN", "nan"})
+_GAPS = frozenset({"", "-", "–", "—", ".", "na", "n/a", "n.a.", "#n/a", "#nv", "nan", "null", "none"})
+_MISSING = _GAPS | {"?"}  # which stays, since the Auto data are taught with it
 _GROUPS = r"\d{1,3}(?:%s\d{3})+"
 _WITH_POINT = re.compile(rf"[-+]?(?:\d*|(?!0){_GROUPS % '[, ]'})(?:\.\d*)?(?:[eE][-+]?\d+)?")
 _WITH_COMMA = re.compile(rf"[-+]?(?:\d*|(?!0){_GROUPS % '[. ]'})(?:,\d*)?(?:[eE][-+]?\d+)?")
@@ -35,8 +36,8 @@ def read_own_data(path: Path) -> pd.DataFrame:
     certain = {found for found in marks.values() if len(found) == 1}
     table = {}
     for column, values in columns.items():
-        mark = marks[column]
-        if mark == ".," and (spelled := next((each for each in values if re.search("[.,]", each)), None)):
+        mark = marks[column] if any(each.lower() not in _MISSING for each in values) else ""
+        if mark == ".," and (spelled := next((each for each in values if re.search(r"\d[.,]", each)), None)):
             # "1,234" is a thousand or about one. The other columns may settle it, and so does a plain CSV's "1.234".
             plain = sheet.style.delimiter == "," and not any("," in each for each in values)
             if len(certain) != 1 and not (plain or sheet.tab):
@@ -49,11 +50,13 @@ def read_own_data(path: Path) -> pd.DataFrame:
 
 def _decimal_marks(values: list[str]) -> str:
     """The decimal marks under which the whole column reads as numbers."""
-    given = [each.translate(_PLAIN) for each in values if each not in _MISSING]
+    given = [each.translate(_PLAIN) for each in values if each.lower() not in _MISSING]
     patterns = {".": _WITH_POINT, ",": _WITH_COMMA}
     return "".join(mark for mark, pattern in patterns.items() if all(map(pattern.fullmatch, given)))
 
 
 def _plain(value: str, mark: str) -> str:
+    if value.lower() in _GAPS:
+        return ""
     grouping = "[, ]" if mark == "." else "[. ]"
     return re.sub(grouping, "", value.translate(_PLAIN)).replace(mark, ".")

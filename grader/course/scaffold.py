@@ -1,5 +1,6 @@
 """Start a course, or add an assignment to one."""
 
+import io
 import keyword
 import re
 import shutil
@@ -56,10 +57,11 @@ def _own_data(course: Course, data: Path, made: list[Path]) -> dict[str, str]:
 
     from .own_data import read_own_data
 
-    numbers = read_own_data(data).apply(pd.to_numeric, errors="coerce")
-    usable = [name for name, column in numbers.items() if column.notna().all() and column.nunique() > 5]
+    numbers = pd.read_csv(io.StringIO(read_own_data(data).to_csv(index=False))).select_dtypes("number")
+    varied = [name for name, column in numbers.items() if column.nunique() > 5]
+    usable = [name for name in varied if numbers[name].notna().all()] or varied
     if not usable:
-        raise UserError(f"{data} has no complete column of varied numbers to ask about; write the assignment by hand.")
+        raise UserError(f"{data} has no column of varied numbers to ask about; write the assignment by hand.")
     copy = course.root / "datasets" / data.name
     if copy.exists() and copy.read_bytes() != data.read_bytes():
         raise UserError(f"The course already has another datasets/{data.name}; rename your file.")

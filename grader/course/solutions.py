@@ -85,15 +85,20 @@ def blamed_on(root: Path, place: str = "") -> Iterator[None]:
     """Turn an exception in the author's code into one sentence with its file and line."""
     try:
         yield
-    except UserError:
-        raise
     except (Exception, SystemExit) as error:
         frames = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
         if isinstance(error, SyntaxError) and error.filename:
             frames.append((error.filename, error.lineno))
-        for file, line in frames:
-            if any(Path(file).is_relative_to(root / package) for package in _PACKAGES):
-                place = f"{Path(file).relative_to(root).as_posix()}:{line}"
+        own = [
+            f"{Path(file).relative_to(root).as_posix()}:{line}"
+            for file, line in frames
+            if any(Path(file).is_relative_to(root / package) for package in _PACKAGES)
+        ]
+        place = own[-1] if own else place
+        if isinstance(error, UserError):
+            if own and not str(error).startswith(tuple(f"{package}/" for package in _PACKAGES)):
+                error.args = (f"{place}: {error}",)
+            raise
         said = str(error.msg if isinstance(error, SyntaxError) else error).strip().partition("\n")[0].rstrip(".")
         raise UserError(
             f"{place or root} is broken ({type(error).__name__}: {said}); mend it and run again."

@@ -104,3 +104,22 @@ def test_an_unclear_table_is_refused_with_its_cause(tmp_path, text, said):
     (tmp_path / "t.csv").write_text(text)
     with pytest.raises(UserError, match=said):
         read_own_data(tmp_path / "t.csv")
+
+
+def test_gaps_in_columns_of_numbers_become_empty_and_do_not_stop_a_new_assignment(tmp_path):
+    gaps = ["-", "#N/A", "n/a", "NULL", "."]
+    rows = [*(f"{n},5;{n};a" for n in range(6)), *(f"{gap};{gap};a" for gap in gaps)]
+    (tmp_path / "t.csv").write_text("\n".join(["floor area;note;town", *rows, "7,5;text;a"]))
+    table = read_own_data(tmp_path / "t.csv")
+    assert list(table["floor area"][5:]) == ["5.5", *[""] * 5, "7.5"] and list(table["note"][6:11]) == gaps
+    solutions, *_ = add_assignment(start_course(tmp_path / "course"), "flats", tmp_path / "t.csv")
+    assert "t['floor area'].mean()" in solutions.read_text()
+
+
+def test_a_refusal_inside_a_reference_names_its_line(tmp_path):
+    course = start_course(tmp_path / "course")
+    solutions, _ = add_assignment(course, "gaps")
+    text = solutions.read_text().replace("np.std(values, ddof=1)", "regression.rmse([np.nan])")
+    solutions.write_text(f"{text}\nfrom grader import regression\n")
+    with pytest.raises(UserError, match=r"^solutions/gaps.py:\d+: "):
+        course.key("gaps", "secret")
