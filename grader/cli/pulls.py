@@ -94,6 +94,7 @@ def pulls(
     repos: Repositories,
     course: options.CourseDir = None,
     out: options.Out = options.DEFAULT_OUT,
+    roster: Annotated[Path | None, typer.Option(metavar="FILE", help="The class list, with a github column.")] = None,
     pass_mark: PassMark = 100,
     post: Annotated[bool, typer.Option(help="Whether students get the status and the comment.")] = True,
     api: Annotated[
@@ -125,7 +126,16 @@ def pulls(
     host, how = Host(token, api), Options(jobs)
     with watching() as progress:
         done = grade_pulls(
-            found, assignment, host, repos, out, pass_mark=pass_mark, post=post, options=how, progress=progress
+            found,
+            assignment,
+            host,
+            repos,
+            out,
+            pass_mark=pass_mark,
+            post=post,
+            roster=roster,
+            options=how,
+            progress=progress,
         )
     graded = done.graded
     lines = [f"{assignment}: {len(graded.standings):,} in the gradebook, {graded.ran:,} run now."]

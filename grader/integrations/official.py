@@ -11,13 +11,15 @@ from github.PullRequest import PullRequest
 from pydantic import TypeAdapter, ValidationError
 
 from grader.course import Course
+from grader.errors import UserError
 from grader.gradebook import Register, contents, counting, open_gradebook, standing
 from grader.gradebook.attempts import attempts
-from grader.gradebook.students import students
+from grader.gradebook.students import enrol, rename, students
 from grader.grading import Graded, Options, Progress, grade_intake
 from grader.notebooks import Unreadable
 from grader.sheets import save
-from grader.submissions import Intake, Student, Submission
+from grader.submissions import Intake, Student, Submission, read_roster
+from grader.submissions.matching import LOGIN
 
 from .changes import Flag, read_changes
 from .git import GitError, empty_repository
@@ -63,11 +65,14 @@ def grade_pulls(
     *,
     pass_mark: float,
     post: bool = True,
+    roster: Path | None = None,
     options: Options | None = None,
     progress: Progress | None = None,
 ) -> Round:
     course.require(assignment)
     options = options or Options()
+    people = read_roster(roster) if roster else []
+    logins = _logins(people, roster) if roster else {}
     failures: list[str] = []
     pulls = list(_open_pulls(host, patterns, failures))
     record = out / assignment / "pulls.json"
@@ -75,6 +80,7 @@ def grade_pulls(
     with tempfile.TemporaryDirectory(prefix="pulls-") as scratch:
         with open_gradebook(out, create=True) as book:
             register = book.register(assignment)
+            _enrol(register, people, logins, pulls)
             known = _accounts(register)
             for number, pull in enumerate(pulls):
                 name, student = _name(pull), known.get(_account(pull), "")
@@ -93,6 +99,10 @@ def grade_pulls(
     save(record, _SEEN.dump_json(before | seen, indent=1))
 
     remarks = [f"{name}: {flag.path} {flag.reason}." for name, each in seen.items() for flag in each.flags]
+    if roster:
+        listed = {each.id for each in people}
+        strangers = [each.student.id for each in graded.standings if each.student.id not in listed]
+        remarks += [f"{each} is not on the roster; add their login to it." for each in strangers]
     with open_gradebook(out) as book:
         register = book.register(assignment)
         known = _accounts(register)
@@ -114,6 +124,35 @@ def grade_pulls(
             except FAILURES as error:
                 failures.append(f"{name} is graded, but the result was not posted: {cause(error)}.")
     return Round(graded, tuple(remarks), tuple(failures))
+
+
+def _logins(people: Sequence[Student], roster: Path) -> dict[str, Student]:
+    """By login, which a form may have collected as @ada or as the profile's address."""
+    logins: dict[str, Student] = {}
+    for person in people:
+        login = person.aliases.get(LOGIN, "").rstrip("/").rpartition("/")[2].lstrip("@").lower()
+        if login and logins.setdefault(login, person) != person:
+            raise UserError(f"{roster} gives the login {login} to {logins[login].id} and {person.id}; correct one.")
+    if not logins:
+        raise UserError(f"{roster} has no GitHub logins; put them in a column headed github.")
+    return logins
+
+
+def _enrol(
+    register: Register, people: Sequence[Student], logins: dict[str, Student], pulls: Sequence[PullRequest]
+) -> None:
+    """Tie each person to the first account seen with their login, and take over what was graded under that login."""
+    with register.transaction():
+        known = _accounts(register)
+        accounts = {student.lower(): account for account, student in known.items()}
+        accounts |= {pull.user.login.lower(): _account(pull) for pull in pulls}
+        for login, person in logins.items():
+            if (account := accounts.get(login)) and person.id not in known.values():
+                rename(register, known.get(account, person.id), person.id)
+                enrol(register, Student(person.id, aliases={"github": account}))
+                known[account] = person.id
+        for person in people:
+            enrol(register, person)
 
 
 def _open_pulls(host: Host, patterns: Sequence[str], failures: list[str]) -> Iterator[PullRequest]:
@@ -138,7 +177,8 @@ def _fetch(
     if not own:
         return Seen(commit, "", flags), None
     notebook = max(own, key=lambda each: each.student)
-    student = Student(login, aliases={"github": _account(pull)})
+    taken = login in _accounts(register).values()
+    student = Student(known_as or (f"{login} (unmatched)" if taken else login), aliases={"github": _account(pull)})
     submission = Submission(student, _name(pull), partial(changes.contents, notebook), commit=commit)
     moment = _time_on_record(register, known_as, submission) or host.handed_in_at(pull)
     return Seen(commit, notebook.path, flags), replace(submission, submitted_at=moment)

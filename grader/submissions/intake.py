@@ -14,7 +14,7 @@ from grader.submissions.downloads import recognise_download
 from grader.submissions.files import File, is_clutter, list_folder, list_zip, named_file, plain_name
 from grader.submissions.layouts import recognise
 from grader.submissions.matching import match_students
-from grader.submissions.roster import read_roster
+from grader.submissions.roster import moodle_times, read_roster
 from grader.submissions.submission import DEFAULT_SIZES, Intake, Sizes, Skipped, Student, Submission
 
 
@@ -38,10 +38,13 @@ def find_submissions(
         own.sort(key=recency)  # stable, so where the downloads give no order the path named last counts
     students = [own[-1].student for own in attempts.values()]
     students, missing, unmatched = _enrol(students, people) if roster else (students, [], [])
+    times = moodle_times(roster) if roster else {}
 
     counted: list[Submission] = []
     earlier: list[Submission] = []
     for student, own in sorted(zip(students, attempts.values(), strict=True), key=lambda pair: pair[0].id):
+        if moment := times.get(own[-1].student.aliases.get("moodle", "")):
+            own[-1] = replace(own[-1], submitted_at=moment)
         for attempt in own:
             submission, unused = open_attempt(replace(attempt, student=student), assignment, tuple(answer_names), sizes)
             (counted if attempt is own[-1] else earlier).append(submission)

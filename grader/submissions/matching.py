@@ -10,6 +10,7 @@ from grader.submissions.submission import Student
 
 # An LMS's own numbers mean nothing outside it: participant 12 in Moodle is not the roster's student 12.
 LMS_NUMBERS = ("canvas", "moodle", "brightspace")
+LOGIN = "github login"  # as a roster lists it; the alias "github" is the account's number
 
 
 @dataclass(frozen=True)
@@ -61,13 +62,20 @@ def _without_zeros(student: Student) -> set[str]:
 
 
 def _names(student: Student) -> set[str]:
+    return spellings(student.name or student.id)
+
+
+def spellings(name: str) -> set[str]:
     """The name run together, starting from each of its words, since systems disagree on which comes first."""
-    words = [fold(word) for word in re.split(r"[\s,_.]+", student.name or student.id)[:12]]
+    words = [fold(word) for word in re.split(r"[\s,_.]+", name)[:12]]
     return {"".join(words[start:] + words[:start]) for start in range(len(words))} - {""}
 
 
 def _differ(student: Student, person: Student, keys: Callable[[Student], set[str]]) -> bool:
     """Whether something shows these to be two people, although `keys` found them alike."""
+    if "github" in student.aliases and LOGIN in person.aliases and LOGIN not in student.aliases:
+        # Anyone may register a login that is like a classmate's name, so only the listed one will do.
+        return student.id.casefold() != person.aliases[LOGIN].casefold()
     for kind in student.aliases.keys() & person.aliases.keys():
         ours, theirs = (one.aliases[kind].casefold().lstrip("0") for one in (student, person))
         if ours != theirs and (keys is not _labelled or kind in ("canvas", "moodle")):

@@ -1,19 +1,23 @@
 """Read the people on a class list, or on a sheet that an LMS exported."""
 
 import re
+from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 from grader.errors import UserError
-from grader.sheets import Sheet, fold, read_sheet
+from grader.sheets import Sheet, fold, parse_moment, read_sheet
+from grader.submissions.matching import LOGIN
 from grader.submissions.submission import Student
 
 # In the order of preference for a student's id. Moodle's number comes last, since it changes with each assignment.
 _IDENTIFIERS = {
     "id": ("id", "user id", "identifier", "identifiant", "identificador"),
     "canvas": ("canvas", "canvas id", "canvas user id"),
-    "username": ("username", "login", "login id", "sis login id", "netid", "github", "github username"),
+    "username": ("username", "login", "login id", "sis login id", "netid"),
     "sid": ("sid", "student id", "student number", "student no", "id number", "sis user id", "org defined id"),
     "email": ("email", "email address", "mail", "e-mail-adresse", "adresse de courriel", "dirección de correo"),
+    LOGIN: ("github", "github login", "github username", "github user", "github handle", "github account"),
     "brightspace": ("brightspace", "brightspace id"),
     "moodle": ("moodle", "moodle id"),
 }
@@ -36,6 +40,17 @@ def read_roster(path: Path) -> list[Student]:
     if not people:
         raise UserError(f"{path} lists no students; add a row for each.")
     return list(people.values())
+
+
+def moodle_times(path: Path) -> dict[str, datetime]:
+    """When each participant handed in. Moodle's download does not say, but its worksheet does, with no time zone."""
+    sheet, times = read_sheet(path, HEADINGS), {}
+    for column in sheet.columns(["last modified (submission)"]):
+        for row, person in students_in(sheet).items():
+            if participant := person.aliases.get("moodle"):
+                with suppress(UserError):  # an absentee has a dash
+                    times[participant] = parse_moment(sheet.cell(row, column), UTC).replace(tzinfo=None)
+    return times
 
 
 def students_in(sheet: Sheet) -> dict[int, Student]:

@@ -4,6 +4,7 @@ import pytest
 
 from grader.cli import main
 from grader.errors import UserError
+from grader.exports import fill_sheet
 from grader.integrations.github import Host
 from grader.integrations.official import grade_pulls
 from tests.integrations.repositories import ADAS, HINT, RIGGED, RIGHT, SQUARED, on_shared_kernels
@@ -117,3 +118,27 @@ def test_the_command_refuses_a_bare_host_and_a_system_that_cannot_confine(github
             main(["pulls", "tiny", "--repos", "class/hw-*", "--course", str(course.root), "--api", api])
         assert stop.value.code == 2 and said in capsys.readouterr().err
     assert not github.requests
+
+
+def test_a_roster_gives_logins_their_ids_even_after_grading_and_lists_absentees(github, run, tmp_path):
+    ada = github.push("hw-ada", "ada", {"tiny.ipynb": RIGHT})
+    run()
+    roster = tmp_path / "roster.csv"
+    roster.write_text("username,name,github\nal,Ada L,@Ada\nbk,Bo K,bo\ncy,Cy Young,other\ndi,Di,\n")
+    bo = github.push("hw-bo", "bo", {"tiny.ipynb": SQUARED})
+    alike = github.push("hw-cy", "cyyoung", {"tiny.ipynb": RIGHT})
+    done = run(roster=roster)
+    assert book(done) == {"al": (7, ada), "bk": (6.5, bo), "cy": (None, ""), "di": (None, ""), "cyyoung": (7, alike)}
+    assert done.remarks == ("cyyoung is not on the roster; add their login to it.",)
+    assert book(run()) == book(done)
+
+    roster.write_text(roster.read_text().replace("other", "cyyoung"))
+    standings = run(roster=roster).graded.standings
+    sheet = tmp_path / "sheet.csv"
+    assert [(each.student.id, each.status) for each in standings][2:] == [("cy", "graded"), ("di", "missing")]
+    sheet.write_text("Username,Tiny Points Grade\n#al,\n#bk,\n#cy,\n#di,\n")
+    assert fill_sheet("brightspace", sheet, tmp_path / "up.csv", standings, ["tiny"]).unmatched == ()
+    for text, said in (("id\n1\n", "no GitHub logins"), ("id,github\n1,ada\n2,Ada\n", "to 1 and 2")):
+        roster.write_text(text)
+        with pytest.raises(UserError, match=said):
+            run(roster=roster)
