@@ -45,6 +45,7 @@ def export(
 ) -> None:
     """Fill in the LMS's grade sheet, or write a table of grades or a zip of feedback."""
     from grader.exports import SYSTEMS, fill_sheet, write_course, write_grades
+    from grader.feedback.wording import counted
     from grader.gradebook import FILE_NAME, open_gradebook, read_key, standings
 
     if form in SYSTEMS and template is None:
@@ -71,11 +72,11 @@ def export(
             filled = fill_sheet(form, template, to, everyone, titles, column=column, scale=scale)
             _report(filled, to)
         elif form == Format.FEEDBACK:
-            print(f"Wrote {_feedback(register, to)} feedback page(s) to {to}.")
+            print(f"Wrote {counted(_feedback(register, to), 'feedback page')} to {to}.")
         else:
             write_grades(to, everyone, [exercise.name for exercise in read_key(register).exercises])
             blank = sum(one.total is None for one in everyone)
-            print(f"Wrote {len(everyone)} row(s) to {to}; {blank} with no final score, left empty.")
+            print(f"Wrote {counted(len(everyone), 'row')} to {to}; {blank} with no final score, left empty.")
 
 
 def _feedback(register: "Register", to: Path) -> int:
@@ -91,7 +92,9 @@ def _feedback(register: "Register", to: Path) -> int:
 
 
 def _report(filled: "Filled", to: Path) -> None:
-    print(f"Wrote {filled.written} grade(s) under {filled.column!r} to {to}.")
+    from grader.feedback.wording import counted
+
+    print(f"Wrote {counted(filled.written, 'grade')} under {filled.column!r} to {to}.")
     groups = {
         "Left as they were": [f"{_label(student)}: {reason}" for student, reason in filled.withheld],
         "Graded, but not matched to one row; enter these by hand": list(map(_label, filled.unmatched)),

@@ -59,7 +59,7 @@ def fill_sheet(
         if standing.total is not None
     }
     heading = sheet.header[target.position]
-    if not certain and any(fold(held := sheet.cell(*place)) and _number(held) != cells[place] for place in cells):
+    if not certain and any(_is_grade(held := sheet.cell(*place)) and _number(held) != cells[place] for place in cells):
         raise UserError(
             f"{heading!r} in {template} holds other grades; if it is the right column, name it in --column."
         )
@@ -118,6 +118,11 @@ def _number(text: str) -> float | None:
     """The last point or comma is the decimal mark; any before it group thousands."""
     plain = re.sub(r"\s|[.,](?=.*[.,])", "", text).replace(",", ".")
     return float(plain) if re.fullmatch(r"[+-]?\d+(\.\d+)?([Ee][+-]?\d\d?)?", plain) else None
+
+
+def _is_grade(cell: str) -> bool:
+    """Blackboard writes an attempt's state where its grade will go."""
+    return fold(cell) not in ("", "needsgrading", "needsmarking", "inprogress") and not _is_excused(cell)
 
 
 def _is_excused(cell: str) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 from grader.judging.key import Key
 from grader.results import Standing, SubmissionStatus
 from grader.sheets import Value, table_bytes, write_table
+from grader.submissions import Student, match_students
 
 
 def grades_csv(key: Key, standings: Sequence[Standing]) -> bytes:
@@ -33,8 +34,8 @@ def write_course(path: Path, assignments: Mapping[str, Sequence[Standing]]) -> N
     """A row for each student and a column for each assignment. The sum is empty while any grade is still to come."""
     students: dict[str, dict[str, Standing]] = {}
     for assignment, standings in assignments.items():
-        for one in standings:
-            students.setdefault(one.student.id, {})[assignment] = one
+        for student, one in zip(_row_ids(standings, students), standings, strict=True):
+            students.setdefault(student, {})[assignment] = one
     maximum = sum(standings[0].max_score for standings in assignments.values() if standings)
     rows: list[list[Value]] = [["student", "name", *assignments, "total", "max_total", "note"]]
     for student, own in sorted(students.items()):
@@ -46,6 +47,23 @@ def write_course(path: Path, assignments: Mapping[str, Sequence[Standing]]) -> N
         name = next(filter(None, (one.student.name for one in own.values())), "")
         rows.append([student, name, *totals, total, maximum, note])
     write_table(path, rows)
+
+
+def _row_ids(standings: Sequence[Standing], rows: Mapping[str, Mapping[str, Standing]]) -> list[str]:
+    """One week may know a student by the roster's id, and the next by the LMS's. A name alone joins no rows."""
+    ids = {one.student.id for one in standings}
+    new = [one.student for one in standings if one.student.id not in rows]
+    old = [
+        Student(student, aliases={kind: value for one in own.values() for kind, value in one.student.aliases.items()})
+        for student, own in rows.items()
+        if student not in ids
+    ]
+    same = {
+        new[ours].id: old[theirs].id
+        for ours, theirs in match_students(new, old).pairs.items()
+        if new[ours].aliases.items() & old[theirs].aliases.items()
+    }
+    return [same.get(one.student.id, one.student.id) for one in standings]
 
 
 def why_no_total(standing: Standing) -> str:

@@ -163,3 +163,19 @@ def test_feedback_pages_carry_moodles_prefix_and_stay_inside_the_zip(tmp_path):
         assert [archive.read(name).decode() for name in names] == [one.id for one in students]
     assert names[:2] == ["Zoë N_5_assignsubmission_file_feedback.html", "ada.html"]
     assert not any("/" in name for name in names)
+
+
+def test_a_state_in_place_of_a_grade_is_no_other_grade(fill):
+    text = "Student,ID,Section,Week 2 (1)\nAda,1,,Needs Grading\n"
+    assert fill(text, [ADA])[1].endswith("Ada,1,,12.5\n")
+
+
+def test_the_course_table_joins_a_student_by_a_shared_identifier_but_not_by_name(tmp_path):
+    one = [graded(Student("007", "Ada", {"sid": "007", "canvas": "41"}), 10), graded(Student("bo", "Bo Li"), 1)]
+    two = [graded(Student("41", "ada", {"canvas": "41"}), 5), graded(Student("42", "Bo Li", {"canvas": "42"}), 2)]
+    write_course(tmp_path / "course.csv", {"one": one, "two": two})
+    assert {row["student"]: row["total"] for row in table(tmp_path / "course.csv")} == {
+        "007": "15",
+        "42": "2",
+        "bo": "1",
+    }
