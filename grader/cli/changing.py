@@ -8,7 +8,7 @@ from grader.course import find_course
 from grader.gradebook import FILE_NAME, Register, open_gradebook
 from grader.grading import publish
 
-from .summary import list_changes, say
+from .summary import list_changes, list_flags, say
 
 
 @contextmanager
@@ -37,5 +37,6 @@ def changing(assignment: str, course: Path | None, out: Path, why: str) -> Itera
 
 def republish(register: Register, why: str) -> None:
     published = publish(register, why)
+    list_flags(published.standings)
     list_changes(published.changes)
     say(f"Rewrote the outputs in {published.folder}.")

@@ -105,11 +105,14 @@ def extend(
             granted = {directory.identify(student) or student: extension if days is None else extra_days(days, current)}
         for who, each in granted.items():
             rules.extend(register, who, each)
-            waits = f"; nobody by that name has handed in yet, so it waits. {directory.suggestion(who)}"
+            close = directory.suggestion(who)
+            waits = f"; nobody by that name has handed in yet, so it waits{f' ({close})' if close else ''}."
             say(f"{who}: {_extension(each, current)}{'' if directory.identify(who) else waits}".rstrip())
 
 
 def _show(register: "Register") -> None:
+    from grader.feedback.wording import counted
+    from grader.gradebook import counting
     from grader.gradebook.policy import extensions, read_policy, unmatched_extensions
     from grader.gradebook.students import Directory, students
 
@@ -125,6 +128,9 @@ def _show(register: "Register") -> None:
     say(
         f"Late penalty: {cost}" + (f", after {current.grace_minutes:g} minutes' grace" if current.grace_minutes else "")
     )
+    handed_in = filter(None, (counting(register, each.id) for each in students(register)))
+    if current.penalty and (untimed := sum(not (each.submitted_at or each.flagged_late) for each in handed_in)):
+        say(f"Taken as on time, with neither a time nor a late flag: {counted(untimed, 'submission')}")
     strangers = unmatched_extensions(register, Directory(students(register)))
     for who, each in sorted(extensions(register).items()):
         say(

@@ -13,7 +13,7 @@ import typer
 from grader.feedback.wording import counted
 from grader.gradebook.history import Change, points
 from grader.grading import Graded, Progress
-from grader.results import SubmissionStatus
+from grader.results import Standing, SubmissionStatus
 from grader.submissions import Skipped
 
 MOST_LINES = 20
@@ -76,7 +76,7 @@ def summarise(graded: Graded) -> None:
         _list(title, [f"{each.student.id}: {each.message}" for each in everyone if each.status == status])
     _list("Skipped", _skipped(graded.skipped))
     _list("Not on the roster", [f"{each.id} {each.name}".strip() for each in graded.not_on_roster], "grades.csv")
-    _list("To look at", [f"{each.student.id}: {flag}" for each in everyone for flag in each.flags])
+    list_flags(everyone)
     _list("Extensions that match nobody, or several students", graded.unmatched_extensions, "`grader policy`")
     list_changes(graded.changes)
     say(f"Report: {graded.report}")
@@ -91,6 +91,10 @@ def _skipped(files: Sequence[Skipped]) -> list[str]:
         f"{', '.join(found[:3])}{f' and {len(found) - 3:,} more' if len(found) > 3 else ''}: {reason}"
         for reason, found in sources.items()
     ]
+
+
+def list_flags(everyone: Sequence[Standing]) -> None:
+    _list("To look at", [f"{each.student.id}: {flag}" for each in everyone for flag in each.flags])
 
 
 def list_changes(changes: Sequence[Change]) -> None:

@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from grader.errors import UserError
+from grader.submissions.matching import spellings
 from grader.submissions.submission import Student
 
 from .book import Register
@@ -58,18 +59,24 @@ def forget(register: Register, student: str) -> None:
 
 
 class Directory:
-    """Finds students by id, by any alias or by name, in whichever letter case."""
+    """Finds students by id, by any alias or by name, in whichever letter case, order of names and accents."""
 
     def __init__(self, members: Iterable[Student]) -> None:
         self._ids: set[str] = set()
         self._folded: dict[str, set[str]] = defaultdict(set)
+        self._names: dict[str, set[str]] = defaultdict(set)
         for student in members:
+            for spelling in spellings(student.name):
+                self._names[spelling].add(student.id)
             self._ids.add(student.id)
             for label in filter(None, (student.id, student.name, *student.aliases.values())):
                 self._folded[_fold(label)].add(student.id)
 
     def find(self, who: str) -> list[str]:
-        return [who] if who in self._ids else sorted(self._folded.get(_fold(who), ()))
+        if who in self._ids:
+            return [who]
+        named = {each for spelling in spellings(who) for each in self._names.get(spelling, ())}
+        return sorted(self._folded.get(_fold(who)) or named)
 
     def identify(self, who: str) -> str | None:
         """The student's id, or None for a stranger."""

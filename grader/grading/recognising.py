@@ -66,6 +66,8 @@ def _certain_pairs(
     for position, other in enumerate(others):
         for label in _labels(other, held.get(other.id)):
             holders[label].add(position)
+        if mailbox := other.aliases.get("email", "").partition("@")[0]:  # an emailed notebook is often named so
+            holders["", mailbox].add(position)
     found = [
         set().union(*(holders.get(label, ()) for label in _labels(each, sources.get(each.id)))) for each in newcomers
     ]

@@ -168,9 +168,9 @@ def _why(job: Job, result: Result, before: dict[str, float | None]) -> str:
         return f"{cause}: {result.status.replace('_', ' ')}"
     after = {verdict.name: verdict.score for verdict in result.verdicts}
     moved = [
-        f"{name} {points(before.get(name))} to {points(after.get(name))}"
+        f"{name} {points(before.get(name))} to {points(after.get(name))}" if name in after else f"{name} removed"
         for name in (after | before if before else ())
-        if before.get(name) != after.get(name)
+        if before.get(name) != after.get(name) or name not in after
     ]
     more = f" and {len(moved) - 4} more" if len(moved) > 4 else ""
     return f"{cause}: {', '.join(moved[:4])}{more}" if moved else cause

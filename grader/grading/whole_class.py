@@ -19,6 +19,7 @@ from grader.judging.key import Key
 from grader.results import SubmissionStatus
 from grader.submissions import Intake, Skipped, Student, find_submissions
 
+from .additions import require_answerable
 from .outputs import Outputs, Published, folder_of
 from .receiving import receive
 from .regrading import Regrade, jobs_due
@@ -115,10 +116,13 @@ def _grade(
             key = course.key(assignment, secret) if is_new else read_key(register)
             intake = find(key)
             with register.transaction():
+                old = read_key(register) if is_new and key_stamp(register) else None
                 if is_new:
                     save_key(register, key, stamp)
                     key = read_key(register)  # as every later run will have it, down to 30.0 for 30
                 named, skipped = receive(register, intake, options)
+                if old:
+                    require_answerable(register, old, key)
             jobs = jobs_due(register, key, stamp, named, options)
             outputs = Outputs(register, key)
             regrade = Regrade(register, key, course.follow_through(assignment, secret), outputs)

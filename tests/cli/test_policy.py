@@ -80,3 +80,33 @@ def test_a_slip_gets_one_sentence_and_changes_nothing(room, capsys):
         code, said = room.command(capsys, *arguments)
         assert code == 2 and expected in said and said.count("\n") == 1
     assert room.command(capsys, "policy")[1] == "Due: no date\nLate penalty: none\n"
+
+
+def moodle(room, tmp_path):
+    for folder in ("José Núñez_11", "Alex Smith_12", "Alex Smith_13"):
+        room.hand_in(f"{folder}_assignsubmission_file/tiny")
+    (tmp_path / "sheet.csv").write_text(
+        "Identifier,Full name,ID number,Email address,Last modified (submission)\n"
+        'Participant 11,"Núñez, José",01,jn@example.edu,"Wednesday, 7 October 2026, 3:00 AM"\n'
+        'Participant 12,"Smith, Alex",02,as@example.edu,"Monday, 5 October 2026, 11:59 PM"\n'
+        'Participant 13,"Smith, Alex",03,as2@example.edu,-\n',
+        encoding="utf-8",
+    )
+    room.grade(roster=tmp_path / "sheet.csv")
+
+
+def test_moodles_worksheet_gives_the_times_and_a_name_is_found_in_either_order(tmp_path, capsys):
+    moodle(room := Classroom(tmp_path), tmp_path)
+    assert "nor a late flag: 1 submission" in room.command(capsys, "policy", *DUE)[1]
+    assert room.scores() == {"01": 1, "02": 2, "03": 2}
+    room.command(capsys, "extend", "Jose Nunez", "--days", "1")
+    assert room.scores()["01"] == 1.5
+    code, said = room.command(capsys, "extend", "Alex Smith", "--days", "1")
+    assert code == 2 and "02 or 03" in said
+
+
+def test_a_notebook_named_by_a_mailbox_is_that_students_and_a_change_shows_its_flags(tmp_path, capsys):
+    moodle(room := Classroom(tmp_path), tmp_path)
+    room.grade(room.hand_in("jn", SQUARED))
+    assert room.scores() == {"01": 1, "02": 2, "03": 2}
+    assert "01: The attempt that counts has no time" in room.command(capsys, "policy", *DUE)[1]

@@ -209,3 +209,18 @@ def test_a_participant_number_is_not_taken_for_a_roster_id(tmp_path):
     room.grade(room.inbox / "moodle")
     assert room.scores() == {"12": 2, "13": 1}
     assert json.loads((room.out / "tiny/results.json").read_text())["skipped"] == []
+
+
+def test_a_renamed_exercise_is_refused_until_a_notebook_has_it_and_a_removed_one_is_named(room):
+    room.grade()
+    room.edit_solutions("def explain", "def slope")
+    handout = room.course / "exercises/tiny.ipynb"
+    handout.write_bytes(handout.read_bytes().replace(b"(explain)", b"(slope)"))
+    with pytest.raises(UserError, match=r"`slope` is new .* no submission has it"):
+        room.grade()
+    with open_gradebook(room.out) as book:
+        assert [each.total for each in standings(book.graded("tiny"))] == [2, 1]
+    (room.inbox / "cy.ipynb").write_bytes(notebook(essay="Speed.").replace(b"(explain)", b"(slope)"))
+    room.edit_solutions("points=2", "points=4")
+    assert "explain removed" in room.grade().changes[0].why
+    assert room.results()["cy"]["exercises"][1]["status"] == "needs_marking"
