@@ -53,10 +53,10 @@ def repeated_x(rng):
     return x, (2 + 4 * x + rng.uniform(-3, 3, len(x))).round(3)
 
 
-def table(n, levels, lowest=1):
+def table(n, levels, lowest=1, decimals=3):
     def draw(rng):
         g = rng.permutation(np.resize(np.arange(1, levels + 1), n))
-        x1 = rng.uniform(lowest, 9, n)
+        x1 = rng.uniform(lowest, 9, n).round(decimals)
         x2 = 3 + 0.4 * x1 + rng.normal(0, 1.5, n)
         y = 4 + 1.5 * x1 + 0.3 * x2 + (g % 2) * (1 + 0.2 * x1) + rng.normal(0, 2, n)
         return pd.DataFrame({"y": y, "x1": x1, "x2": x2, "g": g}).round(3)
@@ -422,7 +422,7 @@ def intercept_adds(x, y):
 TABLES = [
     Case("three levels", table(15, 3), public=True),
     Case("four levels", table(40, 4, lowest=-6)),
-    Case("eleven levels", table(88, 11)),
+    Case("eleven levels", table(88, 11, decimals=1)),  # more rows than values of x1, so some are tied
 ]
 
 
