@@ -128,7 +128,8 @@ def _show(register: "Register") -> None:
     say(
         f"Late penalty: {cost}" + (f", after {current.grace_minutes:g} minutes' grace" if current.grace_minutes else "")
     )
-    handed_in = filter(None, (counting(register, each.id) for each in students(register)))
+    # Canvas flags what is late, so there the lack of a flag does tell.
+    handed_in = filter(None, (counting(register, one.id) for one in students(register) if "canvas" not in one.aliases))
     if current.penalty and (untimed := sum(not (each.submitted_at or each.flagged_late) for each in handed_in)):
         say(f"Taken as on time, with neither a time nor a late flag: {counted(untimed, 'submission')}")
     strangers = unmatched_extensions(register, Directory(students(register)))

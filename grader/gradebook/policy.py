@@ -104,8 +104,10 @@ def extend(register: Register, who: str, extension: Extension) -> None:
 
 def revoke_extension(register: Register, directory: Directory, who: str) -> bool:
     """Whether there was one, under any of the student's names."""
-    student = directory.identify(who)
-    granted = [name for name in extensions(register) if name == who or directory.find(name) == [student]]
+    held = extensions(register)
+    # One that was granted ahead, under what proved to be two students' name, goes by that name.
+    student = None if who in held and len(directory.find(who)) > 1 else directory.identify(who)
+    granted = [name for name in held if name == who or directory.find(name) == [student]]
     for name in granted:
         register.delete("extensions", who=name)
     return bool(granted)

@@ -110,3 +110,12 @@ def test_a_notebook_named_by_a_mailbox_is_that_students_and_a_change_shows_its_f
     room.grade(room.hand_in("jn", SQUARED))
     assert room.scores() == {"01": 1, "02": 2, "03": 2}
     assert "01: The attempt that counts has no time" in room.command(capsys, "policy", *DUE)[1]
+
+
+def test_an_early_extension_that_proves_to_name_two_students_can_be_removed(tmp_path, capsys):
+    room = Classroom(tmp_path)
+    room.command(capsys, "extend", "Alex Smith", "--excuse")
+    moodle(room, tmp_path)
+    assert "matches no one student" in room.command(capsys, "policy")[1]
+    assert room.command(capsys, "extend", "Alex Smith", "--remove")[0] == 0
+    assert "Extension" not in room.command(capsys, "policy")[1]

@@ -9,7 +9,7 @@ import pytest
 from grader.judging.verdict import Status
 from grader.reports import ClassTally, analysis, class_report, results_json
 from grader.results import Override, SubmissionStatus
-from grader.submissions.submission import Skipped
+from grader.submissions.submission import Skipped, Student
 from tests.feedback.samples import KEY, MISTAKE, WRITTEN, WRONG, corrected, simulated_class, standing
 
 
@@ -108,3 +108,9 @@ def test_the_tally_lets_each_students_code_go():
         assert tracemalloc.get_traced_memory()[1] < 1_000_000  # a tenth of the code that went through
     finally:
         tracemalloc.stop()
+
+
+def test_namesakes_who_need_attention_are_told_apart():
+    twins = [standing(Student(number, "Alex Smith"), flags=("Changed.",)) for number in ("4023", "4024")]
+    listed = section(class_report(KEY, twins), "Needs attention")
+    assert ">4023<" in listed and ">4024<" in listed
