@@ -23,7 +23,6 @@ _IDLE_MAGICS = (
 )
 _TRANSPARENT_MAGIC = re.compile(r"\A\s*%%(time|capture)[ \t]*$", re.MULTILINE)
 _BLANK_LINES = re.compile(r"(?:[ \t]*\n)*")
-_DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
 _OF_THIS_MACHINE = (ImportError, OSError, EOFError)  # a package, file, network or keyboard that the student had
 
 
@@ -92,18 +91,17 @@ class Shell(InteractiveShell):
         compiler: Any = compile,
         result: Any = None,
     ) -> bool:
-        """Run what a failure need not cost: the cell's definitions, or all of it if this machine is the cause."""
-        statements, first = list(_one_import_each(nodelist)), None
+        """Carry on past a failure that this machine causes. Any other ends the cell, as it did for the student."""
+        statements, errors = list(_one_import_each(nodelist)), []
         for statement in statements:
-            if first is None or isinstance(first, _OF_THIS_MACHINE) or isinstance(statement, _DEFINITIONS):
-                shown = interactivity if statement is statements[-1] else "none"
-                own = ExecutionResult(None)
-                await super().run_ast_nodes([statement], cell_name, shown, compiler, own)
-                errors = (first, own.error_before_exec, own.error_in_exec)
-                first = next((error for error in errors if error is not None), None)
-        if result is not None:
-            result.error_in_exec = first
-        return first is not None
+            own, shown = ExecutionResult(None), interactivity if statement is statements[-1] else "none"
+            await super().run_ast_nodes([statement], cell_name, shown, compiler, own)
+            errors += [error for error in (own.error_before_exec, own.error_in_exec) if error is not None]
+            if errors and not isinstance(errors[0], _OF_THIS_MACHINE):
+                break
+        if errors and result is not None:
+            result.error_in_exec = errors[0]
+        return bool(errors)
 
     async def run_code(
         self, code_obj: CodeType, result: ExecutionResult | None = None, *, async_: bool = False

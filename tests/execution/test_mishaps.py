@@ -67,9 +67,9 @@ def test_what_this_machine_lacks_costs_only_its_own_statement(sit, lines):
     assert sat.gave("answer", 2.0) and sat.failures[1].line == 1
 
 
-def test_after_an_error_of_the_students_only_the_cells_definitions_run(sit):
+def test_an_error_of_the_students_ends_its_cell_as_in_jupyter(sit):
     sat = sit("answer = 1", f"f(1)\nanswer = 2\n{DOUBLE}", take=("f", "answer"))
-    assert sat.gave("f", 2, 4, 6) and sat.gave("answer", 1) and sat.failures[2].name == "f"
+    assert sat.gave("f") and sat.gave("answer", 1) and sat.failures[2].name == "f"
 
 
 def test_submitted_modules_import_but_replace_no_library(sit):
