@@ -41,9 +41,10 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install("[dev]")
         return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", "--dist", "loadfile", *arguments[1:]], cwd=ROOT)
-    install("")
     if arguments[:1] == ["benchmark"]:
+        install("[dev]")
         return subprocess.call([PYTHON, "-P", "-m", "benchmarks", *arguments[1:]])
+    install("")
     command = [str(PYTHON), "-m", "grader", *arguments]
     if os.name != "nt":
         os.execv(PYTHON, command)  # so that Ctrl-C and `kill` reach the grader itself

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from . import classroom, core, interfaces, mishaps, peers
+from . import classroom, core, interfaces, marking, mishaps, peers
 from .timing import FULL_CLASS, ROOT, Bench, Failed, compile_bytecode
 
 PARTS = {
@@ -25,6 +25,7 @@ PARTS = {
     "authoring": interfaces.authoring,
     "feedback": interfaces.feedback,
     "outputs": interfaces.outputs,
+    "marking": marking.marking,
     "core": core.core,
 }
 PEERS = ROOT / ".peers"

@@ -121,6 +121,9 @@ def _take(sitting: _Sitting, exercise: ExerciseKey, take: Take, blank: Verdict) 
     cells = causes.defining_cells(code, name)
     cell = max((each for each in cells if each <= take.after_cell), default=cells[-1] if cells else None)
     blank = replace(blank, code=code[cell - 1][:MAX_CODE] if cell else "")
+    if take.callable and not exercise.cases:
+        message = "This exercise has no public case, so it is judged when you submit."
+        return replace(blank, status=Status.NEEDS_MARKING, score=None, message=message)
     if not take.outcomes or all(
         _is_stub(each.failure) or read(each.value or {}) == PLACEHOLDER for each in take.outcomes
     ):

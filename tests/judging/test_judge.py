@@ -10,7 +10,7 @@ from grader.judging import judge as judging
 from grader.judging.judge import judge, notes
 from grader.notebooks import Cell, Notebook
 from grader.notebooks.written import answer_cell
-from tests.course.courses import QUESTION, SET_UP, STUBS, small_course, small_notebook
+from tests.course.courses import QUESTION, SET_UP, SOLUTIONS, STUBS, small_course, small_notebook
 
 SLOPE = 'slope = line["x"].cov(line["y"]) / line["x"].var()'
 INTERCEPT = 'intercept = line["y"].mean() - slope * line["x"].mean()'
@@ -152,3 +152,10 @@ def test_our_own_fault_is_no_zero_and_spares_the_rest(grade, monkeypatch):
     verdicts = grade(SLOPE, 'direction = "b"')
     assert (verdicts["direction"].status, verdicts["direction"].score) == ("grader_fault", None)
     assert verdicts["slope"].score == 1
+
+
+def test_a_function_with_only_hidden_cases_waits_for_the_grader(grade, tmp_path):
+    hidden = SOLUTIONS.replace("lambda rng: rng.normal(2, 1, 6)", '[Case("one", lambda rng: rng.normal(2, 1, 6))]')
+    key = small_course(tmp_path, hidden.replace("Assignment, ", "Assignment, Case, ")).public_key("small")
+    verdict = grade("def rmse(residuals): return 1", key=key)["rmse"]
+    assert (verdict.status, verdict.score) == ("needs_marking", None) and "no public case" in verdict.message

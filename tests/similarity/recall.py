@@ -1,7 +1,6 @@
 """Print how many disguised copies are found: `python -m tests.similarity.recall [FIRST_SEED]`."""
 
 import sys
-import time
 
 from grader.similarity import rank
 from tests.similarity import classes
@@ -9,9 +8,9 @@ from tests.similarity import classes
 FURTHER = ("padded", "restructured", "partly_own", "wrapped", "half_own", "respelled")
 
 
-def found(seed, disguises=classes.USUAL, size=200):
+def found(seed, disguises):
     """How many of the 10 copies are among the top 15 pairs."""
-    authors, planted = classes.simulated_class(seed, size, disguises=disguises)
+    authors, planted = classes.simulated_class(seed, 200, disguises=disguises)
     pairs = rank(classes.KEY, (author.work() for author in authors), top=15).pairs
     return len(planted & {tuple(student.id for student in pair.students) for pair in pairs})
 
@@ -23,6 +22,3 @@ if __name__ == "__main__":
     for name, disguises in trials.items():
         counts = [found(seed, disguises) for seed in range(first, first + 10)]
         print(f"{name}: {sum(counts)} of 100; worst class {min(counts)} of 10")
-    for size in (250, 1000, 2000):
-        start = time.process_time()
-        print(f"{size} students: {found(first, size=size)} of 10 in {time.process_time() - start:.1f} s")
