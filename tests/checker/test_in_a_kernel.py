@@ -58,9 +58,7 @@ def run(kernel):
         reply = kernel.execute_interactive(source, output_hook=messages.append, stop_on_error=False, timeout=120)
         outputs = [message["content"] for message in messages]
         data = [each.get("data", {"text/plain": each.get("text", each.get("evalue"))}) for each in outputs]
-        text, html = (
-            "\n".join(filter(None, (each.get(kind) for each in data))) for kind in ("text/plain", "text/html")
-        )
+        text, html = ("".join(filter(None, (each.get(kind) for each in data))) for kind in ("text/plain", "text/html"))
         return Shown(reply["content"]["execution_count"], text, html, sum("image/png" in each for each in data))
 
     assert run_one(f"%reset -f\nimport sys\nsys.modules['grader'] = None\n{SET_UP}").text == ""
