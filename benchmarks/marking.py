@@ -28,7 +28,7 @@ _WATCH = """() => {
 
 
 def marking(bench: Bench) -> None:
-    """`grader review` on ten times the class, marking each answer and going straight on."""
+    """`grader review` on ten times the class: bursts of ten marks, which run into the rewriting of the outputs."""
     from playwright.sync_api import sync_playwright
 
     group, out = make_class(bench, 10 * bench.students, ASSIGNMENT), bench.fresh("out")
@@ -43,6 +43,7 @@ def marking(bench: Bench) -> None:
         require(page.inner_text("#who") == f"Answer 1 of {len(group.students)}", "the page lacks some answers")
         page.evaluate(_WATCH)
         for step in range(min(STEPS, len(group.students) - 1)):
+            page.wait_for_timeout(1500 if step % 10 == 0 else 0)
             page.keyboard.press("1")
             page.keyboard.press("Enter")
             page.wait_for_function("count => waits.length > count", arg=step)

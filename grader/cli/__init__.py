@@ -1,5 +1,6 @@
 """The `grader` command. Each module holds one command and imports what it needs only when it runs."""
 
+import atexit
 import gc
 import io
 import sys
@@ -56,3 +57,5 @@ def main(args: list[str] | None = None) -> None:
     except UserError as error:
         print(error, file=sys.stderr)
         sys.exit(2)
+    finally:
+        atexit.register(gc.freeze)  # or Python would search the libraries for garbage on its way out

@@ -1,7 +1,9 @@
 """Judge what a function returned on each case, or what a name was bound to."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -87,11 +89,16 @@ def _example(exercise: ExerciseKey, trials: Sequence[Trial]) -> Example | None:
 
 
 def _public_example(case: CaseKey, trial: Trial | None) -> Example:
-    arguments = decode(case.inputs) if case.inputs else {}
-    inputs = tuple((name, preview(read(capture(value)))) for name, value in arguments.items())
-    if trial is None:
-        return Example(case.name, inputs, preview(read(case.expected)))
-    return Example(case.name, inputs, preview(trial.expected), _actual(trial))
+    inputs, expected = _shown(json.dumps([case.inputs, case.expected]))
+    return Example(case.name, inputs, expected, trial and _actual(trial))
+
+
+@lru_cache(maxsize=64)
+def _shown(case: str) -> tuple[tuple[tuple[str, Preview], ...], Preview]:
+    """A case's inputs and expected value, which look the same on every student's page."""
+    inputs, expected = json.loads(case)
+    arguments = decode(inputs) if inputs else {}
+    return tuple((name, preview(read(capture(value)))) for name, value in arguments.items()), preview(read(expected))
 
 
 def _actual(trial: Trial) -> Preview:

@@ -4,6 +4,7 @@ import logging
 import secrets
 import socket
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,7 +18,8 @@ from grader.grading import publish
 from .app import create_app
 
 LOOPBACK = "127.0.0.1"
-PAUSE_SECONDS = 0.5
+PAUSE_SECONDS = 0.25
+LULL_SECONDS = 1
 
 
 @contextmanager
@@ -49,14 +51,16 @@ class _Quiet(WSGIRequestHandler):
 
 
 class _Publisher:
-    """Rewrites the outputs in the background, since a large class takes longer than a keystroke may."""
+    """Rewrites the outputs once the marker pauses, since doing so for a large class slows every request."""
 
     def __init__(self, out: Path, assignment: str) -> None:
         self._out, self._assignment = out, assignment
         self._behind, self._stopping = threading.Event(), threading.Event()
+        self._last_mark = time.monotonic()
         self._behind.set()  # an earlier sitting may have been killed
 
     def wake(self) -> None:
+        self._last_mark = time.monotonic()
         self._behind.set()
 
     @contextmanager
@@ -74,7 +78,7 @@ class _Publisher:
     def _keep_up(self) -> None:
         complaint = ""
         while not self._stopping.wait(PAUSE_SECONDS):
-            if not self._behind.is_set():
+            if not self._behind.is_set() or time.monotonic() - self._last_mark < LULL_SECONDS:
                 continue
             self._behind.clear()
             try:

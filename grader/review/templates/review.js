@@ -1,5 +1,6 @@
 // The marking page. Only HTML that the server has made safe goes into innerHTML; all else is set as text.
 
+const AHEAD = 5; // unmarked answers that are fetched before they are asked for
 const $ = (id) => document.getElementById(id);
 const view = { questions: [], question: null, at: 0, showing: null, names: false, everything: false };
 const fetched = new Map(); // an answer's address -> the promise of its HTML
@@ -53,7 +54,8 @@ function drawAnswer({ names, answer, beside }) {
   $("beside").scrollTop = 0;
   for (const link of document.querySelectorAll("#desk a")) link.target = "_blank";
   const { piles } = view.question;
-  for (const next of [piles[view.at + 1], piles[nextWaiting()]]) if (next) content(next);
+  const coming = [...piles.slice(view.at + 1), ...piles.slice(0, view.at)].filter((pile) => waits(pile.state));
+  for (const next of [piles[view.at + 1], ...coming.slice(0, AHEAD)]) if (next) content(next);
 }
 
 function fillFields() {
