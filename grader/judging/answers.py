@@ -90,7 +90,7 @@ def _example(exercise: ExerciseKey, trials: Sequence[Trial]) -> Example | None:
 
 def _public_example(case: CaseKey, trial: Trial | None) -> Example:
     inputs, expected = _shown(json.dumps([case.inputs, case.expected]))
-    return Example(case.name, inputs, expected, trial and _actual(trial))
+    return Example(case.name, inputs, expected, _actual(trial) if trial else None)
 
 
 @lru_cache(maxsize=64)
