@@ -41,4 +41,5 @@ def out_of(verdict: Verdict) -> str:
 
 
 def counted(number: float, noun: str) -> str:
-    return f"{points(number)} {noun}{'' if number == 1 else 's'}"
+    figure = f"{number:,}" if isinstance(number, int) else points(number)
+    return f"{figure} {noun}{'' if number == 1 else 's'}"
