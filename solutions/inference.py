@@ -9,7 +9,6 @@ from scipy import stats
 
 from grader import regression
 from grader.authoring import Assignment, Case, choice, exercise, given, value, written
-from grader.regression.inference import f_test
 
 
 def response(x, z):
@@ -414,7 +413,7 @@ def t_test(estimate, standard_error, df, null_value):
     """The t test."""
     t = (estimate - null_value) / standard_error
     # The square of t is the F statistic of this one restriction.
-    return {"t": t, "p_value": f_test(t**2, 1, df, df).p_value}
+    return {"t": t, "p_value": regression.f_test(t**2, 1, df, df).p_value}
 
 
 @t_test.accepts
@@ -555,7 +554,7 @@ def summary_reading(fields_fit):
 def overall_f_test(y, fitted, p):
     """The overall F test."""
     rss = regression.rss(y - fitted)
-    return f_test(regression.tss(y) - rss, p, rss, len(y) - p - 1)
+    return regression.f_test(regression.tss(y) - rss, p, rss, len(y) - p - 1)
 
 
 @overall_f_test.accepts

@@ -10,10 +10,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from ..judging.causes import defining_cells
 from ..judging.key import Key
 from ..judging.verdict import Verdict
 from ..notebooks import read_notebook
+from ..notebooks.names import defining_cells
 from .packed import rebuild
 from .rehearsal import Rehearsal
 from .session import Session

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ..answers.run import Run
-from ..judging.judge import Deviations, judge
+from ..judging.judge import UNTOUCHED, Deviations, judge
 from ..judging.key import Key
 from ..judging.verdict import Status, Verdict
 from ..notebooks import Notebook
@@ -29,7 +29,7 @@ def public_verdicts(key: Key, notebook: Notebook, run: Run) -> tuple[Verdict, ..
                 f"This builds on {listed}, so it cannot be judged here until that is right and unrounded. "
                 "The grader follows your own earlier value, and takes no points twice for one slip.",
             )
-        message = "" if verdict.message == "Not attempted yet." else verdict.message  # the status says as much
+        message = "" if verdict.message == UNTOUCHED else verdict.message  # the status says as much
         verdicts.append(replace(verdict, message=message, code="", fingerprint=""))
     return tuple(verdicts)
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 
 from ..answers.plan import Plan, Request
 from ..answers.run import Failure, Outcome, Run, Take
-from ..notebooks.names import bound_names, checked_names, parse
+from ..notebooks.names import checked_names, defining_cells, parse
 from .connection import Connection, Stopped
 from .replies import failure_in, limit_failure, outcome_in, texts_in
 from .watch import MIB
@@ -223,7 +223,7 @@ def _at_check_cells(requests: Sequence[Request], code: Sequence[str]) -> list[_T
 
 def _before_reuse(name: str, code: Sequence[str]) -> int | None:
     """Where a function with no check cell last stands, if the notebook goes on to use its name for something else."""
-    binding = [cell for cell, source in enumerate(code, 1) if name in source and name in bound_names(source)]
+    binding = defining_cells(code, name)
     defined = max((cell for cell in binding if f"def {name}(" in code[cell - 1]), default=len(code))
     return next((cell - 1 for cell in binding if cell > defined), None)
 

@@ -25,7 +25,6 @@ def grade_contents(
     contents: Contents,
     secret: str,
     *,
-    student: Student | None = None,
     options: Options | None = None,
 ) -> tuple[Key, Standing]:
     """The key is built while the kernel warms up, and comes back because pages need it too."""
@@ -41,8 +40,9 @@ def grade_contents(
             result = result_of(key, notebook, run, course.follow_through(assignment, secret))
         except Exception as error:
             result = result_of_error(error)
-    who = student or Student("student")
-    return key, Standing(who, result.status, key.max_score, result.verdicts, result.message, result.notes)
+    return key, Standing(
+        Student("student"), result.status, key.max_score, result.verdicts, result.message, result.notes
+    )
 
 
 def result_of(key: Key, notebook: Notebook, run: Run, follow: "FollowThrough | None") -> Result:

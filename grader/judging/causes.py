@@ -4,11 +4,7 @@ import difflib
 from collections.abc import Sequence
 
 from ..answers.run import Failure, Run
-from ..notebooks.names import bound_names
-
-
-def defining_cells(code: Sequence[str], name: str) -> list[int]:
-    return [cell for cell, source in enumerate(code, 1) if name in source and name in bound_names(source)]
+from ..notebooks.names import bound_names, defining_cells
 
 
 def failed_definition(code: Sequence[str], run: Run, name: str, before: int) -> int | None:

@@ -80,7 +80,7 @@ def _difference(name: str, trials: Sequence[Trial], rule: Rule) -> str:
     pairs = [pair for trial in failed if (pair := aligned(trial))]
     expected = np.concatenate([wanted.numbers.ravel() for wanted, _ in pairs])
     actual = np.concatenate([given.ravel() for _, given in pairs])
-    if any(map(_is_undefined, failed)):
+    if not np.isfinite(actual).all():
         return "The result holds NaN or infinity. Look for a division by zero, or for labels that do not line up."
     if agree(expected, -actual, rule).all():
         return "The size is right, but the sign is reversed."

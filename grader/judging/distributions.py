@@ -11,12 +11,12 @@ from typing import Any, Final
 import numpy as np
 
 from .curves import least, off_line
-from .histograms import NO_HISTOGRAM, histogram_flaw
+from .histograms import MOST_CURVES, NO_HISTOGRAM, WRONG_SIGN, histogram_flaw
 from .plots import NEAR, PanelFlaw, bar_corners, paired, panel_flaw, panels_flaw, scatters, tick_name
 from .values import Drawing, Numbers, Plot
 
 _ON_NORMAL = 3e-3  # of the range of the quantiles; what is left between one plotting position and another
-_MOST_CURVES, _MOST_BOXES = 8, 1000
+_MOST_BOXES = 1000
 _COUNT = re.compile(r"\s\(?n ?= ?\d+\)?$")  # as in the label "2 (n = 75)"
 _PERCENTILES: Final = ("linear", "hazen", "weibull")
 
@@ -48,7 +48,7 @@ def _qq_flaw(wanted: Drawing, given: Drawing) -> str:
         if (np.diff(values) < 0).any():
             flaw = "The values are not in order. A QQ plot pairs the smallest value with the smallest quantile."
         elif _shows_in_order(-sample[::-1], quantiles, values):
-            flaw = "The plotted values have the wrong sign."
+            flaw = WRONG_SIGN
         else:
             flaw = "This is a normal QQ plot, but of other values than those asked for."
     return flaw
@@ -56,7 +56,7 @@ def _qq_flaw(wanted: Drawing, given: Drawing) -> str:
 
 def _quantile_pairs(drawing: Drawing) -> Iterator[tuple[Numbers, Numbers]]:
     """Normal quantiles in rising order, with the value drawn against each."""
-    for rows in list(scatters(drawing)) or drawing.marks("line")[:_MOST_CURVES]:
+    for rows in list(scatters(drawing)) or drawing.marks("line")[:MOST_CURVES]:
         for turned in (rows, rows[:, ::-1]):
             quantiles, values = np.unique(turned, axis=0).T
             if _are_normal_quantiles(quantiles):
@@ -111,7 +111,7 @@ def _levels_flaw(wanted: list[_Box], *panels: Drawing) -> str:
     close = _close(expected, drawn)
     if not (close.any(axis=0).all() and close.any(axis=1).all()):
         if _close(expected, -drawn[:, ::-1]).any(axis=1).all():
-            return "The plotted values have the wrong sign."
+            return WRONG_SIGN
         return "The boxes do not have the expected medians and quartiles: check the values, and how they are grouped."
     levels, names = [box.name for box in wanted], [box.name for box in given]
     places = dict(enumerate(paired(levels, names) or ()))

@@ -11,11 +11,12 @@ from .plots import NEAR, bar_series, edges
 from .values import Drawing, Numbers
 
 FEWEST_BINS = 3
+MOST_CURVES = 8
+WRONG_SIGN = "The plotted values have the wrong sign."
 NO_HISTOGRAM = f"The plot has no histogram of {FEWEST_BINS} or more bins, and no density curve."
 
 _COVERED = 0.9  # of the sample; a histogram's range may leave out the far tails
 _ON_DENSITY = 3e-4  # of the peak; densities by FFT are no more exact
-_MOST_CURVES = 8
 _MOST_TURNS = 50  # dots that rise and fall more often than this are a scatter plot
 _NUMBER = re.compile(r"(?<![\d.])-?(?:\d+\.?\d*(?:e[-+]?\d+)?|inf\b)")
 _KERNELS: tuple[Callable[[Numbers], Numbers], ...] = (
@@ -57,7 +58,7 @@ def histogram_flaw(wanted: Drawing, given: Drawing) -> str:
 def _cause(sample: Numbers, binnings: list[Numbers], curves: list[Numbers]) -> str:
     mirrored = -sample[::-1]
     if any(_counts(mirrored, bins) for bins in binnings) or any(_smooths(mirrored, curve) for curve in curves):
-        return "The plotted values have the wrong sign."
+        return WRONG_SIGN
     if any(_counts(sample, _across(sample, bins[:, 2])) for bins in binnings):
         return "The shape is right, but the axis does not show the values in their own units."
     if any(_counts(sample, np.column_stack([bins[:, :2], np.diff(bins[:, 2], prepend=0)])) for bins in binnings):
@@ -112,7 +113,7 @@ def _samples(bars: Numbers) -> Iterator[list[Numbers]]:
     """The bars of each of a few samples, if read as upright and if read as sideways."""
     for upright in (bars, bars[:, [1, 0, 3, 2]]):
         series = [each for each in bar_series(upright[upright[:, 2] > 0]) if len(each) >= FEWEST_BINS]
-        if 0 < len(series) <= _MOST_CURVES and np.ptp(series[0][:, 1]) == 0:
+        if 0 < len(series) <= MOST_CURVES and np.ptp(series[0][:, 1]) == 0:
             yield series
 
 
@@ -138,7 +139,7 @@ def _lies_elsewhere(sample: Numbers, places: Numbers, heights: Numbers) -> bool:
 
 
 def _outline_bins(drawing: Drawing) -> Iterator[Numbers]:
-    for outline in drawing.marks("area", "line")[:_MOST_CURVES]:
+    for outline in drawing.marks("area", "line")[:MOST_CURVES]:
         for x, y in (outline.T, outline.T[::-1]):
             level = (np.diff(y) == 0) & (np.diff(x) != 0) & (y[1:] > 0)
             if level.sum() >= len(x) / 8:  # the treads of a staircase
@@ -179,9 +180,9 @@ def _counts(sample: Numbers, bins: Numbers, covered: float = _COVERED) -> bool:
 
 def _profiles(drawing: Drawing) -> Iterator[Numbers]:
     """Each line, each row of dots and the top of each filled shape, upright and sideways."""
-    for rows in drawing.marks("area", "line")[:_MOST_CURVES]:
+    for rows in drawing.marks("area", "line")[:MOST_CURVES]:
         yield from (edges(turned)[1] for turned in (rows, rows[:, ::-1]))
-    for rows in drawing.marks("points")[:_MOST_CURVES]:
+    for rows in drawing.marks("points")[:MOST_CURVES]:
         for dots in (edges(turned)[1] for turned in (rows, rows[:, ::-1])):
             if np.count_nonzero(np.diff(np.diff(dots[:, 1]) > 0)) < _MOST_TURNS:
                 yield dots

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..answers.run import Failure, Run, Take
 from ..notebooks import Notebook
+from ..notebooks.names import defining_cells
 from ..notebooks.written import written_answer
 from . import causes
 from .answers import judge_form, judge_trials, trials_of, with_evidence
@@ -30,6 +31,7 @@ None if it cannot be worked out."""
 
 MAX_CODE = 20_000
 UNROUNDED = 1e-10  # a right value that is further off than this can spoil what is computed from it
+UNTOUCHED = "Not attempted yet."
 TYPED = (
     "This number is typed or copied in. The notebook is graded on a fresh draw of the data, "
     "so compute the answer from the data."
@@ -51,7 +53,6 @@ class _Sitting:
     follow: FollowThrough | None
     deviations: dict[str, str | Value] = field(default_factory=dict)
     numbers: dict[str, Value] = field(default_factory=dict)  # each earlier numeric value, right or wrong
-    inexact: set[str] = field(default_factory=set)
 
 
 def judge(key: Key, notebook: Notebook, run: Run, follow: FollowThrough | None = None) -> tuple[Verdict, ...]:
@@ -95,9 +96,11 @@ def _remember(sitting: _Sitting, exercise: ExerciseKey, verdict: Verdict, value:
         sitting.deviations[exercise.name] = verdict.mistake or value
     if isinstance(value, Array | Group):
         sitting.numbers[exercise.name] = value
-        strict = replace(exercise.rule, tolerance=UNROUNDED)
-        if compare(read(exercise.cases[0].expected), value, strict) != Match.EXACT:
-            sitting.inexact.add(exercise.name)
+
+
+def _is_inexact(key: Key, name: str, value: Value) -> bool:
+    exercise = next(each for each in key.exercises if each.name == name)
+    return compare(read(exercise.cases[0].expected), value, replace(exercise.rule, tolerance=UNROUNDED)) != Match.EXACT
 
 
 def _written(sitting: _Sitting, exercise: ExerciseKey, blank: Verdict) -> Verdict:
@@ -118,7 +121,7 @@ def _written(sitting: _Sitting, exercise: ExerciseKey, blank: Verdict) -> Verdic
 
 def _take(sitting: _Sitting, exercise: ExerciseKey, take: Take, blank: Verdict) -> Verdict:
     name, code = exercise.name, sitting.code
-    cells = causes.defining_cells(code, name)
+    cells = defining_cells(code, name)
     cell = max((each for each in cells if each <= take.after_cell), default=cells[-1] if cells else None)
     blank = replace(blank, code=code[cell - 1][:MAX_CODE] if cell else "")
     if take.callable and not exercise.cases:
@@ -172,7 +175,9 @@ def _followed(sitting: _Sitting, exercise: ExerciseKey, trial: Trial, verdict: V
     """Judge a wrong value again, given the student's own earlier ones."""
     slips = {name: sitting.deviations[name] for name in exercise.depends if name in sitting.deviations}
     own = {name: sitting.numbers[name] for name in exercise.depends if name in sitting.numbers}
-    rounded = {name: own[name] for name in own if name in sitting.inexact and verdict.status == Status.WRONG}
+    rounded = {
+        name: own[name] for name in own if verdict.status == Status.WRONG and _is_inexact(sitting.key, name, own[name])
+    }
     listed = " and ".join(f"`{name}`" for name in slips or rounded)
     if sitting.follow is None:
         note = f"This builds on {listed}. Mend that first: the grader takes no points twice for one slip."
@@ -211,7 +216,7 @@ def _unanswered(sitting: _Sitting, name: str, take: Take, blank: Verdict) -> Ver
             return replace(blank, message=causes.why_undefined(code, run, name, take.after_cell))
         if take.callable and blank.code not in sitting.key.stub_code and take.outcomes[0].failure:
             return replace(blank, message=f"`{name}` still reaches a `raise NotImplementedError`.")
-        return replace(blank, message="Not attempted yet.")
+        return replace(blank, message=UNTOUCHED)
     failure = run.failures[causes.root_cell(code, run, cell)]
     return replace(
         blank,
@@ -224,7 +229,7 @@ def _unanswered(sitting: _Sitting, name: str, take: Take, blank: Verdict) -> Ver
 
 def _is_in_prose(sitting: _Sitting, name: str) -> bool:
     key, prose = sitting.key, [cell.source for cell in sitting.notebook.cells if cell.kind != "code"]
-    if any(sitting.code[cell - 1] not in key.stub_code for cell in causes.defining_cells(sitting.code, name)):
+    if any(sitting.code[cell - 1] not in key.stub_code for cell in defining_cells(sitting.code, name)):
         return False
     return any(f"def {name}(" in text and text not in key.stub_text for text in prose)
 

@@ -53,7 +53,7 @@ def panel_flaw(wanted: Drawing, given: Drawing) -> str:
         return flaw
     if wanted.marks("bars") and (flaw := _bars_flaw(wanted, given)):
         return flaw
-    drawn = _curves(given) + [rows for rows in given.marks("points") if len(rows) > 2]
+    drawn = _traces(given)
     uprights = [guide[0, 0] for guide in given.marks("guide") if np.ptp(guide[:, 0]) == 0]  # these have no ends
     curves = [curve for curve in curves if not any(np.allclose(curve[:, 0], x, atol=1e-12) for x in uprights)]
     if all(any(_follows(curve, other) for other in drawn) for curve in curves):
@@ -170,7 +170,7 @@ def _tangle_flaw(curves: Sequence[Numbers], given: Drawing) -> str:
     layers = tuple((mark, rows) for mark, rows in given.layers if mark == "points" or _turns(rows) <= _TURNS)
     if len(layers) == len(given.layers):
         return ""
-    tidy = _curves(Drawing(layers)) + [rows for rows in given.marks("points") if len(rows) > 2]
+    tidy = _traces(Drawing(layers))
     bent = [curve for curve in curves if _runs_one_way(curve) and not _follows(curve[[0, -1]], curve)]
     if all(any(_follows(curve, other) for other in tidy) for curve in bent):
         return ""
@@ -216,6 +216,11 @@ def _bars(drawing: Drawing, axis: int) -> tuple[list[str | None], Numbers]:
     has_names = any(on == axis for on, _, _ in drawing.ticks)
     names = [tick_name(drawing, axis, at) if has_names else f"{round(at, 9):g}" for at in middles.tolist()]
     return names, bars[:, 3 - axis]
+
+
+def _traces(drawing: Drawing) -> list[Numbers]:
+    """Whatever may stand for a curve: a line, a band's edge or a row of dots."""
+    return _curves(drawing) + [rows for rows in drawing.marks("points") if len(rows) > 2]
 
 
 def _curves(drawing: Drawing, guides: bool = True) -> list[Numbers]:

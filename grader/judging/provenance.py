@@ -3,8 +3,7 @@
 import ast
 from collections.abc import Collection, Iterator, Sequence
 
-from ..notebooks.names import assigned, parse, top_level, used_names
-from .causes import defining_cells
+from ..notebooks.names import assigned, defining_cells, parse, top_level, used_names
 
 _WRAPPERS = frozenset({"np", "numpy", "pd", "pandas", "array", "asarray", "Series", "DataFrame", "float", "round"})
 

@@ -4,7 +4,7 @@ import ast
 import functools
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -51,6 +51,10 @@ def bound_names(source: str) -> frozenset[str]:
             case ast.alias():
                 names.add((node.asname or node.name).partition(".")[0])
     return frozenset(names)
+
+
+def defining_cells(code: Sequence[str], name: str) -> list[int]:
+    return [cell for cell, source in enumerate(code, 1) if name in source and name in bound_names(source)]
 
 
 @functools.lru_cache(maxsize=2048)

@@ -7,14 +7,14 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 
 from grader.errors import UserError
-from grader.sheets import fold
+from grader.sheets import fold, read_sheet
 from grader.submissions.accompanying import CLUTTER, is_document
 from grader.submissions.attempts import Attempt, Layout, open_attempt, recency
 from grader.submissions.downloads import recognise_download
 from grader.submissions.files import File, is_clutter, list_folder, list_zip, named_file, plain_name
 from grader.submissions.layouts import recognise
 from grader.submissions.matching import match_students
-from grader.submissions.roster import moodle_times, read_roster
+from grader.submissions.roster import HEADINGS, moodle_times, people_on
 from grader.submissions.submission import DEFAULT_SIZES, Intake, Sizes, Skipped, Student, Submission
 
 
@@ -28,7 +28,8 @@ def find_submissions(
     exclude: Collection[Path] = (),
 ) -> Intake:
     """Recognise each path's layout and list what is in it. A notebook is read only to choose among several."""
-    people = read_roster(roster) if roster else []
+    sheet = read_sheet(roster, HEADINGS) if roster else None
+    people, times = (people_on(sheet), moodle_times(sheet)) if sheet else ([], {})
     layouts = list(_layouts(_existing(paths), assignment, sizes, exclude))
     skipped = [item for layout in layouts for item in layout.skipped]
     attempts: dict[str, list[Attempt]] = defaultdict(list)
@@ -38,7 +39,6 @@ def find_submissions(
         own.sort(key=recency)  # stable, so where the downloads give no order the path named last counts
     students = [own[-1].student for own in attempts.values()]
     students, missing, unmatched = _enrol(students, people) if roster else (students, [], [])
-    times = moodle_times(roster) if roster else {}
 
     counted: list[Submission] = []
     earlier: list[Submission] = []

@@ -31,20 +31,23 @@ _CANVAS_LABELS = {"pointspossible", "studenttest", "teststudent"}
 
 
 def read_roster(path: Path) -> list[Student]:
+    return people_on(read_sheet(path, HEADINGS))
+
+
+def people_on(sheet: Sheet) -> list[Student]:
     """Each person once, in the file's order."""
-    sheet = read_sheet(path, HEADINGS)
     people: dict[str, Student] = {}
     for row, student in students_in(sheet).items():
         if people.setdefault(student.id, student) != student:
             raise UserError(f"{sheet.where(row)} repeats the id {student.id!r} for someone else; give each their own.")
     if not people:
-        raise UserError(f"{path} lists no students; add a row for each.")
+        raise UserError(f"{sheet.path} lists no students; add a row for each.")
     return list(people.values())
 
 
-def moodle_times(path: Path) -> dict[str, datetime]:
+def moodle_times(sheet: Sheet) -> dict[str, datetime]:
     """When each participant handed in. Moodle's download does not say, but its worksheet does, with no time zone."""
-    sheet, times = read_sheet(path, HEADINGS), {}
+    times = {}
     for column in sheet.columns(["last modified (submission)"]):
         for row, person in students_in(sheet).items():
             if participant := person.aliases.get("moodle"):
